@@ -1,0 +1,38 @@
+package shop
+
+import (
+	"embed"
+	"strings"
+)
+
+//go:embed demo/*.md
+var policyFiles embed.FS
+
+// MissingPolicyID names the policy that the demo shop leaves out of its
+// knowledge, so that a rehearsal has a gap to find.
+const MissingPolicyID = "demo:garantia"
+
+// Policy is a knowledge source of the demo shop: Markdown, with a Portuguese
+// half and an English half.
+type Policy struct{ ID, Title, Text string }
+
+// DemoPolicies are the sources that the demo shop starts with.
+func DemoPolicies() []Policy {
+	var policies []Policy
+	for _, id := range []string{"demo:trocas", "demo:entrega", "demo:fidelidade", "demo:pagamento"} {
+		p, _ := DemoPolicy(id)
+		policies = append(policies, p)
+	}
+	return policies
+}
+
+// DemoPolicy returns a shipped policy by id, the missing one included.
+func DemoPolicy(id string) (Policy, bool) {
+	name, isDemo := strings.CutPrefix(id, "demo:")
+	text, err := policyFiles.ReadFile("demo/" + name + ".md")
+	if !isDemo || err != nil {
+		return Policy{}, false
+	}
+	heading, _, _ := strings.Cut(string(text), "\n")
+	return Policy{ID: id, Title: strings.TrimPrefix(heading, "# "), Text: string(text)}, true
+}

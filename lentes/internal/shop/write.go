@@ -1,0 +1,48 @@
+package shop
+
+import (
+	"context"
+	"time"
+)
+
+// WriteKind names one of the four things an agent can change.
+type WriteKind string
+
+// The kinds of write.
+const (
+	CouponWrite   WriteKind = "coupon"
+	ReturnWrite   WriteKind = "return"
+	ExchangeWrite WriteKind = "exchange"
+	HandoverWrite WriteKind = "handover"
+)
+
+// Write is a change that passed every guard. Its ID and Code are fixed before
+// the first attempt to send it, so that a retry is the same write.
+type Write struct {
+	ID           string    `json:"id"`
+	Kind         WriteKind `json:"kind"`
+	Shopper      string    `json:"shopper"`
+	Conversation string    `json:"conversation"`
+	At           time.Time `json:"at"`
+	// Live is false for a write that was only recorded.
+	Live   bool   `json:"live"`
+	Reason string `json:"reason,omitempty"`
+
+	Coupon    string    `json:"coupon,omitempty"`
+	Percent   int       `json:"percent,omitempty"`
+	Code      string    `json:"code,omitempty"`
+	ExpiresAt time.Time `json:"expires_at,omitzero"`
+
+	Order    string `json:"order,omitempty"`
+	SKU      string `json:"sku,omitempty"`
+	Quantity int    `json:"quantity,omitempty"`
+	NewSKU   string `json:"new_sku,omitempty"`
+	// Confirmation is the shopper's message about the item's condition.
+	Confirmation string `json:"confirmation,omitempty"`
+}
+
+// Writer is the write side of a real shop. Sending a write again must not
+// repeat its effect.
+type Writer interface {
+	Send(ctx context.Context, w Write) error
+}
