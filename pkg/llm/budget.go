@@ -1,0 +1,100 @@
+package llm
+
+import (
+	"context"
+	"fmt"
+	"sync"
+)
+
+// Budget counts what calls spend and stops them at a cap. The zero value only
+// counts. Set its fields before the first call.
+//
+// The size of an answer is unknown until it arrives, so each call in flight
+// holds back as much as the largest call so far, and the first call runs alone.
+// The cap is passed only by calls that are larger than all before them.
+type Budget struct {
+	MaxTokens int     // 0 means no cap
+	MaxCost   float64 // US dollars; 0 means no cap
+
+	mu       sync.Mutex
+	spent    Usage
+	largest  Usage
+	inFlight int
+	settled  chan struct{} // closed when a call ends, to wake those that wait
+}
+
+// Spent returns the total so far.
+func (b *Budget) Spent() Usage {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.spent
+}
+
+// Add counts spending from elsewhere, such as an earlier process.
+func (b *Budget) Add(u Usage) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.spent = b.spent.Plus(u)
+}
+
+// admit waits until one more call fits, or fails when none ever will.
+func (b *Budget) admit(ctx context.Context) error {
+	for {
+		wait, err := b.tryAdmit()
+		if wait == nil {
+			return err
+		}
+		select {
+		case <-wait:
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+}
+
+func (b *Budget) tryAdmit() (wait <-chan struct{}, err error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.MaxCost > 0 && b.spent.Unpriced {
+		return nil, &Error{Kind: ErrBudget, Detail: "a cap on money needs the model's price; set LIFECYCLE_PRICES=MODEL=INPUT/OUTPUT, in dollars per million tokens"}
+	}
+	err = b.roomFor(b.inFlight + 1)
+	sizeUnknown := (b.MaxTokens > 0 || b.MaxCost > 0) && b.largest.Tokens() == 0
+	if b.inFlight > 0 && (err != nil || sizeUnknown) {
+		if b.settled == nil {
+			b.settled = make(chan struct{})
+		}
+		return b.settled, nil
+	}
+	if err == nil {
+		b.inFlight++
+	}
+	return nil, err
+}
+
+func (b *Budget) roomFor(calls int) error {
+	tokens, cost := b.spent.Tokens(), b.spent.Cost
+	if b.MaxTokens > 0 && (tokens >= b.MaxTokens || tokens+calls*b.largest.Tokens() > b.MaxTokens) {
+		return &Error{Kind: ErrBudget, Detail: fmt.Sprintf("%d of %d tokens used, and another call would not fit", tokens, b.MaxTokens)}
+	}
+	if b.MaxCost > 0 && (cost >= b.MaxCost || cost+float64(calls)*b.largest.Cost > b.MaxCost) {
+		return &Error{Kind: ErrBudget, Detail: fmt.Sprintf("$%.4f of $%.4f spent, and another call would not fit", cost, b.MaxCost)}
+	}
+	return nil
+}
+
+// settle ends an admitted call.
+func (b *Budget) settle(u Usage) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.inFlight--
+	b.spent = b.spent.Plus(u)
+	b.largest = Usage{
+		Input: max(b.largest.Input, u.Input), Output: max(b.largest.Output, u.Output),
+		Cost: max(b.largest.Cost, u.Cost),
+	}
+	if b.settled != nil {
+		close(b.settled)
+		b.settled = nil
+	}
+}
