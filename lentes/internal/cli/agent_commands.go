@@ -1,0 +1,7 @@
+package cli
+
+import "github.com/urfave/cli/v2"
+
+func agentCommands() []*cli.Command {
+	return []*cli.Command{}
+}

@@ -1,0 +1,7 @@
+package cli
+
+import "github.com/urfave/cli/v2"
+
+func rehearsalCommands() []*cli.Command {
+	return []*cli.Command{}
+}

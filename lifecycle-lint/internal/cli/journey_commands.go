@@ -1,0 +1,7 @@
+package cli
+
+import "github.com/urfave/cli/v2"
+
+func journeyCommands() []*cli.Command {
+	return []*cli.Command{}
+}

@@ -1,0 +1,20 @@
+// Package cli parses segment-brief's command line and prints its results.
+package cli
+
+import (
+	"context"
+	"slices"
+
+	"github.com/urfave/cli/v2"
+
+	"example.com/lifecycle/pkg/cmdline"
+)
+
+// Run runs the command in args and returns its exit code.
+func Run(ctx context.Context, args []string, streams cmdline.Streams) int {
+	return cmdline.Run(ctx, &cli.App{
+		Name:     "segment-brief",
+		Usage:    "turn a question and customer data into a brief and a journey that passes the linter",
+		Commands: slices.Concat(briefCommands(), dataCommands()),
+	}, args, streams)
+}
