@@ -38,6 +38,10 @@ func flagsFirst(args []string, flags []cli.Flag, commands []*cli.Command) []stri
 		case command != nil && len(operands) == 0:
 			path, commands = append(path, word), command.Subcommands
 			everyFlag = allFlags(command.Flags, commands)
+		case len(path) == 1 && word == "help":
+			rest = append(slices.Clone(rest), "--help")
+		case len(path) == 1 && len(commands) > 0:
+			return append(path, word) // a mistyped command matters more than its flags
 		default:
 			operands = append(operands, word)
 		}
