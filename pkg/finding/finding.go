@@ -1,0 +1,111 @@
+// Package finding describes a defect that the linter found, and where.
+package finding
+
+import (
+	"cmp"
+	"slices"
+
+	"example.com/lifecycle/pkg/i18n"
+)
+
+// Position is a place in a file. It is zero for a journey that was built in memory.
+type Position struct {
+	File         string
+	Line, Column int
+}
+
+// Severity says how much a finding matters. A greater one matters more.
+type Severity uint8
+
+// The severities.
+const (
+	Info Severity = iota + 1
+	Warning
+	Error
+)
+
+// String returns the name used in JSON and on the command line.
+func (s Severity) String() string {
+	return [...]string{Info: "info", Warning: "warning", Error: "error"}[s]
+}
+
+// In returns the name shown in a report.
+func (s Severity) In(l i18n.Lang) string {
+	return l.T([...]string{Info: "info", Warning: "aviso", Error: "erro"}[s], s.String())
+}
+
+// Finding is one defect.
+type Finding struct {
+	RuleID    string
+	Severity  Severity
+	JourneyID string
+	StepID    string
+	Title     i18n.Message
+	Detail    i18n.Message   // what a customer would live through
+	Witness   []i18n.Message // the evidence, a line each
+	Fix       i18n.Message
+	Related   []string // ids of the other journeys involved
+	Pos       Position
+}
+
+// Record is a finding in one language, as it is written to JSON.
+type Record struct {
+	RuleID    string   `json:"rule_id"`
+	Severity  string   `json:"severity"`
+	JourneyID string   `json:"journey_id"`
+	StepID    *string  `json:"step_id"`
+	Title     string   `json:"title"`
+	Detail    string   `json:"detail"`
+	Witness   []string `json:"witness,omitempty"`
+	Fix       string   `json:"fix"`
+	Related   []string `json:"related"`
+	File      string   `json:"file"`
+	Line      int      `json:"line"`
+	Column    int      `json:"column"`
+}
+
+// Record renders the finding.
+func (f *Finding) Record(l i18n.Lang) Record {
+	r := Record{
+		RuleID: f.RuleID, Severity: f.Severity.String(), JourneyID: f.JourneyID,
+		Title: f.Title.In(l), Detail: f.Detail.In(l), Fix: f.Fix.In(l), Related: f.Related,
+		File: f.Pos.File, Line: f.Pos.Line, Column: f.Pos.Column,
+	}
+	if f.StepID != "" {
+		r.StepID = &f.StepID
+	}
+	if r.Related == nil {
+		r.Related = []string{}
+	}
+	for _, line := range f.Witness {
+		r.Witness = append(r.Witness, line.In(l))
+	}
+	return r
+}
+
+// Sort orders findings by file, position and rule, and keeps the order of ties.
+func Sort(findings []*Finding) {
+	slices.SortStableFunc(findings, func(a, b *Finding) int {
+		return cmp.Or(
+			cmp.Compare(a.Pos.File, b.Pos.File),
+			cmp.Compare(a.Pos.Line, b.Pos.Line),
+			cmp.Compare(a.Pos.Column, b.Pos.Column),
+			cmp.Compare(a.RuleID, b.RuleID))
+	})
+}
+
+// Summary counts findings by severity.
+type Summary struct {
+	Error   int `json:"error"`
+	Warning int `json:"warning"`
+	Info    int `json:"info"`
+}
+
+// Summarize counts findings by severity.
+func Summarize(findings []*Finding) Summary {
+	var counts [Error + 1]int
+	for _, f := range findings {
+		counts[f.Severity]++
+	}
+	return Summary{Error: counts[Error], Warning: counts[Warning], Info: counts[Info]}
+}
