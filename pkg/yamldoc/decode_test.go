@@ -70,7 +70,7 @@ cases:
 
 func TestDecodeErrors(t *testing.T) {
 	for text, want := range map[string]string{
-		"nmae: a":                `f:1:1: unknown key "nmae"; did you mean "name"?`,
+		"naem: a":                `f:1:1: unknown key "naem"; did you mean "name"?`,
 		"zzzzzz: a":              "the keys here are max, name,",
 		"name: [a]":              "f:1:7: expected text",
 		"max: 1.9":               `f:1:6: expected a whole number, found "1.9"`,

@@ -71,10 +71,11 @@ func (r *reader) tokenize(text string) (token.Tokens, error) {
 			})
 			continue
 		}
-		if err := r.checkToken(tk, prev, &shape); err != nil {
+		kept.Add(tk) // links tk to its neighbours
+		if err := r.checkToken(tk, &shape); err != nil {
 			return nil, err
 		}
-		kept, prev = append(kept, tk), tk
+		prev = tk
 	}
 	return kept, nil
 }
@@ -95,7 +96,7 @@ func (r *reader) checkPunctuation(text string) error {
 	return nil
 }
 
-func (r *reader) checkToken(tk, prev *token.Token, shape *nesting) error {
+func (r *reader) checkToken(tk *token.Token, shape *nesting) error {
 	switch tk.Type {
 	case token.TagType:
 		return r.pos(tk).Errorf(
@@ -119,6 +120,7 @@ func (r *reader) checkToken(tk, prev *token.Token, shape *nesting) error {
 			"chaves com ? não são aceitas; se for texto, ponha-o entre aspas",
 			"keys marked with ? are not supported; if it is text, put it in quotes")
 	case token.MappingValueType:
+		prev := tk.Prev
 		if prev == nil {
 			break
 		}
@@ -139,11 +141,7 @@ func (r *reader) checkToken(tk, prev *token.Token, shape *nesting) error {
 }
 
 func isBlockText(tk *token.Token) bool {
-	header := tk.Prev
-	if header != nil && header.Type == token.CommentType {
-		header = header.Prev
-	}
-	return header != nil && (header.Type == token.LiteralType || header.Type == token.FoldedType)
+	return tk.PreviousType() == token.LiteralType || tk.PreviousType() == token.FoldedType
 }
 
 // nesting follows the open lists and mappings from tokens alone, because the

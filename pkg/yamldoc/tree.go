@@ -113,10 +113,11 @@ func (r *reader) scalar(tk *token.Token) *Node {
 	n := r.newNode(Scalar, tk)
 	n.Text = tk.Value
 	n.Quoted = tk.Type == token.SingleQuoteType || tk.Type == token.DoubleQuoteType
-	// The scanner's column is off when spaces follow a value; the colon's is not.
-	if colon := tk.Prev; !n.Quoted && colon != nil && colon.Type == token.MappingValueType && colon.Position.Line == tk.Position.Line {
+	// The scanner's column is off when spaces follow a value; that of the colon or dash is not.
+	marked := tk.PreviousType() == token.MappingValueType || tk.PreviousType() == token.SequenceEntryType
+	if marked && !n.Quoted && tk.Prev.Position.Line == tk.Position.Line {
 		if gap := strings.Index(tk.Origin, tk.Value); gap >= 0 {
-			n.Pos.Column = colon.Position.Column + 1 + utf8.RuneCountInString(tk.Origin[:gap])
+			n.Pos.Column = tk.Prev.Position.Column + 1 + utf8.RuneCountInString(tk.Origin[:gap])
 		}
 	}
 	return n
