@@ -60,7 +60,7 @@ func (r *reader) tokenize(text string) (token.Tokens, error) {
 	var (
 		shape nesting
 		prev  *token.Token
-		kept  = all[:0]
+		kept  = make(token.Tokens, 0, len(all))
 	)
 	for _, tk := range all {
 		if tk.Type == token.CommentType {
@@ -70,6 +70,12 @@ func (r *reader) tokenize(text string) (token.Tokens, error) {
 				Trailing: prev != nil && prev.Position.Line == tk.Position.Line && !isBlockText(prev),
 			})
 			continue
+		}
+		if prev != nil && prev.Type == token.SequenceEntryType && tk.Position.Column <= prev.Position.Column {
+			// The parser would read what follows a lone dash as its item.
+			at := *prev.Position
+			at.Column++
+			kept.Add(token.New("null", " null", &at))
 		}
 		kept.Add(tk) // links tk to its neighbours
 		if err := r.checkToken(tk, &shape); err != nil {
