@@ -1,0 +1,40 @@
+{{postgres only}} CREATE EXTENSION IF NOT EXISTS vector;
+
+-- What a user added: a file, a page or a pasted text. Its passages have the
+-- consecutive ids first_passage to first_passage + passages - 1.
+CREATE TABLE sources (
+    id            TEXT PRIMARY KEY,
+    title         TEXT NOT NULL,
+    origin        TEXT NOT NULL,
+    documents     BIGINT NOT NULL,
+    first_passage BIGINT NOT NULL,
+    passages      BIGINT NOT NULL,
+    added         BIGINT NOT NULL
+);
+
+CREATE TABLE passages (
+    id       BIGINT PRIMARY KEY,
+    document TEXT NOT NULL,
+    heading  TEXT NOT NULL,
+    body     TEXT NOT NULL
+);
+
+-- The keyword index, derived from passages; knowledge/postings.go has the layout.
+CREATE TABLE postings (
+    bucket BIGINT NOT NULL,
+    block  BIGINT NOT NULL,
+    data   {{blob}} NOT NULL,
+    PRIMARY KEY (bucket, block)
+);
+{{postgres only}} ALTER TABLE postings ALTER data SET STORAGE EXTERNAL;
+
+CREATE TABLE embeddings (
+    passage   BIGINT PRIMARY KEY,
+    model     TEXT NOT NULL,
+    embedding {{vector}} NOT NULL
+);
+
+CREATE TABLE knowledge_state (
+    name  TEXT PRIMARY KEY,
+    value BIGINT NOT NULL
+);
