@@ -1,22 +1,22 @@
 {{postgres only}} CREATE EXTENSION IF NOT EXISTS vector;
 
--- What a user added: a file, a page or a pasted text. Its passages have the
--- consecutive ids first_passage to first_passage + passages - 1.
+-- What a user added: a file, a page, a line of JSON Lines or a pasted text.
+-- Its passages have consecutive ids, from first_passage.
 CREATE TABLE sources (
     id            TEXT PRIMARY KEY,
     title         TEXT NOT NULL,
     origin        TEXT NOT NULL,
-    documents     BIGINT NOT NULL,
     first_passage BIGINT NOT NULL,
     passages      BIGINT NOT NULL,
     added         BIGINT NOT NULL
 );
+CREATE INDEX sources_by_origin ON sources (origin);
 
 CREATE TABLE passages (
-    id       BIGINT PRIMARY KEY,
-    document TEXT NOT NULL,
-    heading  TEXT NOT NULL,
-    body     TEXT NOT NULL
+    id      {{id}},
+    source  TEXT NOT NULL,
+    heading TEXT NOT NULL,
+    body    TEXT NOT NULL
 );
 
 -- The keyword index, derived from passages; knowledge/postings.go has the layout.
@@ -29,7 +29,7 @@ CREATE TABLE postings (
 {{postgres only}} ALTER TABLE postings ALTER data SET STORAGE EXTERNAL;
 
 CREATE TABLE embeddings (
-    passage   BIGINT PRIMARY KEY,
+    passage   BIGINT PRIMARY KEY REFERENCES passages ON DELETE CASCADE,
     model     TEXT NOT NULL,
     embedding {{vector}} NOT NULL
 );

@@ -1,0 +1,132 @@
+// Package knowledge keeps the sources that the agent may cite and searches
+// them, by keyword and, given an embeddings provider, by meaning.
+package knowledge
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"example.com/lifecycle/lentes/internal/store"
+)
+
+// ErrNoSource means that no source has the given id.
+var ErrNoSource = errors.New("no such source")
+
+// Base is the knowledge kept in one store. It is safe for concurrent use.
+type Base struct {
+	db *store.DB
+}
+
+// New returns the store's knowledge, searched by keyword.
+func New(db *store.DB) *Base { return &Base{db: db} }
+
+// Source is one document, cut into passages and ready to be added.
+type Source struct {
+	ID    string // what a reply cites
+	Title string
+	// Origin is the absolute path or URL that the source was read from, if any.
+	Origin   string
+	Passages []Passage
+}
+
+// Passage is the unit that is searched and quoted.
+type Passage struct {
+	Heading string `json:"heading"` // the titles above it, outermost first
+	Text    string `json:"text"`
+}
+
+// Entry describes a stored source.
+type Entry struct {
+	ID       string    `json:"id"`
+	Title    string    `json:"title"`
+	Origin   string    `json:"origin"`
+	Passages int       `json:"passages"`
+	Added    time.Time `json:"added"`
+}
+
+// Change counts what Add did.
+type Change struct {
+	Sources  int `json:"sources"`
+	Passages int `json:"passages"`
+	Replaced int `json:"replaced"`
+}
+
+// Add stores sources, all or none. They replace any that have the same id, and
+// all that came from the same origin.
+func (b *Base) Add(ctx context.Context, sources ...Source) (Change, error) {
+	change := Change{Sources: len(sources)}
+	var ids, origins []string
+	seen := make(map[string]*Source, len(sources))
+	for i, source := range sources {
+		switch first := seen[source.ID]; {
+		case source.ID == "" || len(source.ID) > maxIDBytes:
+			return Change{}, fmt.Errorf("a source needs an id of 1 to %d bytes", maxIDBytes)
+		case first != nil:
+			return Change{}, fmt.Errorf("%s and %s both hold a source %q; give each its own id", first.Origin, source.Origin, source.ID)
+		}
+		seen[source.ID] = &sources[i]
+		change.Passages += len(source.Passages)
+		ids = append(ids, source.ID)
+		if source.Origin != "" {
+			origins = append(origins, source.Origin)
+		}
+	}
+	err := b.edit(ctx, func(e *edit) (err error) {
+		if change.Replaced, err = e.remove(ctx, ids, slices.Compact(origins)); err != nil {
+			return err
+		}
+		return e.insert(ctx, sources)
+	})
+	return change, err
+}
+
+// Remove deletes the source with this id, or every source from this origin,
+// and returns how many went.
+func (b *Base) Remove(ctx context.Context, idOrOrigin string) (removed int, err error) {
+	err = b.edit(ctx, func(e *edit) (err error) {
+		if idOrOrigin != "" {
+			removed, err = e.remove(ctx, []string{idOrOrigin}, []string{idOrOrigin})
+		}
+		if err == nil && removed == 0 {
+			return fmt.Errorf("%w: %q", ErrNoSource, idOrOrigin)
+		}
+		return err
+	})
+	return removed, err
+}
+
+// List returns, by id, up to limit sources whose id comes after the given one.
+func (b *Base) List(ctx context.Context, after string, limit int) ([]Entry, error) {
+	return store.All(ctx, b.db, entryColumns, selectEntry+` WHERE id > $1 ORDER BY id LIMIT $2`, after, limit)
+}
+
+// Get returns a source and its passages, or ErrNoSource.
+func (b *Base) Get(ctx context.Context, id string) (Source, error) {
+	source := Source{ID: id}
+	err := b.db.View(ctx, func(tx *store.Tx) (err error) {
+		var first, count int64
+		err = tx.QueryRow(ctx, `SELECT title, origin, first_passage, passages FROM sources WHERE id = $1`, id).
+			Scan(&source.Title, &source.Origin, &first, &count)
+		if errors.Is(err, store.ErrNotFound) {
+			return fmt.Errorf("%w: %q", ErrNoSource, id)
+		} else if err != nil {
+			return err
+		}
+		source.Passages, err = store.All(ctx, tx, func(p *Passage) []any { return []any{&p.Heading, &p.Text} },
+			`SELECT heading, body FROM passages WHERE id >= $1 AND id < $2 ORDER BY id`, first, first+count)
+		return err
+	})
+	return source, err
+}
+
+// maxIDBytes keeps an id within what a Postgres index entry can hold.
+const maxIDBytes = 2000
+
+const selectEntry = `SELECT id, title, origin, passages, added FROM sources`
+
+func entryColumns(e *Entry) []any {
+	return []any{&e.ID, &e.Title, &e.Origin, &e.Passages, store.Time(&e.Added)}
+}
