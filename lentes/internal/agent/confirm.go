@@ -1,0 +1,73 @@
+package agent
+
+import (
+	"slices"
+	"strings"
+
+	"example.com/lifecycle/lentes/internal/shop"
+	"example.com/lifecycle/lentes/internal/speech"
+	"example.com/lifecycle/pkg/i18n"
+)
+
+// confirmation returns the shopper's message that confirms an item's
+// condition. It reads the conversation itself: nothing that the agent passes
+// can stand in for the shopper.
+func (s *Session) confirmation(line Line, item shop.Item) (string, error) {
+	var open bool // the latest question on condition was about this item
+	var confirmed string
+	for i, t := range s.conv.Turns {
+		answer := s.turn.Message
+		if i+1 < len(s.conv.Turns) {
+			answer = s.conv.Turns[i+1].Message
+		}
+		fixed := slices.Contains(t.Asked, line)
+		if len(t.Asked) > 0 {
+			open = fixed
+		} else if slices.ContainsFunc(speech.Sentences(t.Reply.Text), speech.AsksCondition) {
+			open = names(t.Reply.Text, item)
+		}
+		if !open {
+			continue
+		}
+		// A bare "yes" means something only after the fixed question, asked
+		// alone: the agent's own could have been "is it damaged?".
+		direct := fixed && strings.Count(t.Reply.Text, "?") == 1
+		switch speech.Condition(answer, t.Reply.Text, direct) {
+		case speech.Denied:
+			return "", refuse(ConditionDenied, "The shopper said %q, which does not confirm that the item is unused. Only a person can take it from here.", answer)
+		case speech.Confirmed:
+			confirmed = answer
+		case speech.Unsure:
+			confirmed = ""
+		case speech.Silent:
+		}
+	}
+	if confirmed != "" {
+		return confirmed, nil
+	}
+	if !slices.Contains(s.turn.Asked, line) {
+		s.turn.Asked = append(s.turn.Asked, line)
+	}
+	return "", refuse(NeedsConfirmation, "Not started yet. A question on the item's condition will end your reply; ask nothing yourself, and call again after the shopper answers.")
+}
+
+func names(text string, item shop.Item) bool {
+	name := speech.Keywords(item.Name)
+	return len(name) > 0 && speech.Shared(name, text) == len(name)
+}
+
+// withConditionQuestion ends a reply with the fixed question, in place of any
+// that the agent worded itself.
+func (s *Session) withConditionQuestion(text string) string {
+	var items []string
+	for _, line := range s.turn.Asked {
+		order, _ := s.account.Order(line.Order)
+		item, _ := order.Item(line.SKU)
+		items = append(items, strings.ReplaceAll(item.Name, "?", "")+" (#"+strings.TrimLeft(order.Number, "#")+")")
+	}
+	question := i18n.M(
+		"Você confirma que o item está sem uso e em perfeito estado: %s?",
+		"Can you confirm that the item is unused and in its original condition: %s?", strings.Join(items, "; "))
+	kept := slices.DeleteFunc(speech.Sentences(text), speech.AsksCondition)
+	return strings.TrimSpace(strings.TrimSpace(strings.Join(kept, "")) + " " + question.In(s.Lang()))
+}
