@@ -1,6 +1,7 @@
 package journey
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -113,3 +114,6 @@ const DefaultArm = "default"
 func (a Arm) IsDefault() bool {
 	return slices.Contains([]string{DefaultArm, "else", "otherwise", "padrao", "padrão"}, strings.ToLower(a.Name))
 }
+
+// Label returns what a person would call the step: its name, or else its id.
+func (s *Step) Label() string { return cmp.Or(s.Name, s.ID, string(s.Type)) }
