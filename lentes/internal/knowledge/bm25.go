@@ -69,7 +69,10 @@ func rankByKeyword(ctx context.Context, tx *store.Tx, question string) (iter.Seq
 	matches := score(all, totals)
 	heap.Init(&matches)
 	return func(yield func(ranked) bool) {
-		for len(matches) > 0 && yield(heap.Pop(&matches).(ranked)) { //nolint:revive // the condition does the work
+		for len(matches) > 0 {
+			if !yield(heap.Pop(&matches).(ranked)) {
+				return
+			}
 		}
 	}, nil
 }

@@ -8,7 +8,7 @@ import (
 
 // maxPassageBytes is about 750 tokens: a whole policy section or abstract, and
 // well within any embedding model's input.
-var maxPassageBytes = 3000
+const maxPassageBytes = 3000
 
 // maxHeadingBytes bounds what is repeated on each passage of a section.
 const maxHeadingBytes = 400
@@ -22,14 +22,21 @@ type outline struct {
 }
 
 func (o *outline) heading(level int, text string) {
+	whole := strings.Join(strings.Fields(text), " ")
+	if whole == "" {
+		return
+	}
 	if level <= o.bare {
 		o.finish()
 	}
-	text = cutAtRune(strings.Join(strings.Fields(text), " "), maxHeadingBytes)
+	text = cutAtRune(whole, maxHeadingBytes)
 	o.source.Title = cmp.Or(o.source.Title, text)
 	o.headings[level-1] = text
 	clear(o.headings[level:])
 	o.bare = level
+	if text != whole {
+		o.text(whole)
+	}
 }
 
 func (o *outline) text(text string) {
@@ -90,6 +97,6 @@ func cutAtRune(text string, size int) string {
 func Text(id, title, text string) Source {
 	o := outline{source: Source{ID: id}}
 	o.heading(1, title)
-	o.text(text)
+	o.text(strings.ReplaceAll(text, "\r\n", "\n"))
 	return o.finish()
 }

@@ -18,6 +18,7 @@ var ErrNoSource = errors.New("no such source")
 // Base is the knowledge kept in one store. It is safe for concurrent use.
 type Base struct {
 	db *store.DB
+	provider *provider // nil for keyword search alone
 }
 
 // New returns the store's knowledge, searched by keyword.

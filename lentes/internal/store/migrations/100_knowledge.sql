@@ -34,6 +34,9 @@ CREATE TABLE embeddings (
     embedding {{vector}} NOT NULL
 );
 
+-- When each request of the last minute went to the embeddings provider.
+CREATE TABLE embedding_requests (at BIGINT NOT NULL);
+
 CREATE TABLE knowledge_state (
     name  TEXT PRIMARY KEY,
     value BIGINT NOT NULL

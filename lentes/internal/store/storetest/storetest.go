@@ -5,7 +5,6 @@ import (
 	"context"
 	"crypto/rand"
 	"net/url"
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -13,6 +12,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"example.com/lifecycle/lentes/internal/store"
+"example.com/lifecycle/pkg/testenv"
 )
 
 // Each runs test twice, as subtests "sqlite" and "postgres", on an empty store.
@@ -51,11 +51,7 @@ func SQLite(t testing.TB) string { return filepath.Join(t.TempDir(), "lentes.db"
 // LENTES_TEST_POSTGRES names, and skips the test when there is none.
 func Postgres(t testing.TB) string {
 	t.Helper()
-	server := os.Getenv("LENTES_TEST_POSTGRES")
-	if server == "" {
-		t.Skip("set LENTES_TEST_POSTGRES to the URL of a Postgres server with pgvector")
-	}
-	location, drop, err := Schema(t.Context(), server)
+	location, drop, err := Schema(t.Context(), testenv.Setting(t, "LENTES_TEST_POSTGRES"))
 	if err != nil {
 		t.Fatal(err)
 	}
