@@ -58,7 +58,9 @@ func (f Fetcher) Fetch(ctx context.Context, location string) ([]Source, error) {
 	address.Fragment = ""
 	id := address.String()
 	text, read, err := f.get(ctx, id)
-	if failure, ok := errors.AsType[*url.Error](err); ok {
+	if failure, ok := errors.AsType[net.Error](err); ok && failure.Timeout() {
+		err = fmt.Errorf("no answer within the time limit of %v", f.Timeout)
+	} else if failure, ok := errors.AsType[*url.Error](err); ok {
 		err = failure.Err
 	}
 	if err != nil {

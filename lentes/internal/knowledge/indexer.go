@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"strings"
+	"sync"
 	"time"
 
 	"example.com/lifecycle/lentes/internal/store"
@@ -11,7 +12,9 @@ import (
 )
 
 const (
-	embedBatch = 64
+	embedBatch  = 64
+	pollEvery   = time.Second
+	longestWait = 10 * time.Minute
 	// maxRejected tells a few passages that a provider will not take from a
 	// provider that takes none.
 	maxRejected = 5
@@ -93,37 +96,48 @@ func (b *Base) embed(ctx context.Context, batch []storedPassage) error {
 	return b.saveVectors(ctx, batch, vectors)
 }
 
+// EmbedAll is Embed, waiting for a slot whenever there is none.
+func (b *Base) EmbedAll(ctx context.Context, done func(passages int)) error {
+	for {
+		if err := b.Embed(ctx, done); !errors.Is(err, ErrNoSlot) || !pause(ctx, pollEvery) {
+			return err
+		}
+	}
+}
+
 // EmbedInBackground keeps the vectors up to date, whichever process adds the
 // sources, until stop is called. Failures go to report and are retried, ever
 // more slowly.
 func (b *Base) EmbedInBackground(ctx context.Context, report func(error)) (stop func()) {
-	const poll, longestWait = 2 * time.Second, 10 * time.Minute
 	ctx, cancel := context.WithCancel(ctx)
-	stopped := make(chan struct{})
-	go func() {
-		defer close(stopped)
-		var covered int64 // the passage counter as it stood before the last whole pass
-		for wait := poll; b.provider != nil; {
-			next, err := store.One(ctx, b.db, store.Column[int64], `SELECT COALESCE(MAX(id) + 1, 0) FROM passages`)
-			if err == nil && next != covered {
-				err = b.Embed(ctx, func(int) {})
+	var running sync.WaitGroup
+	running.Go(func() {
+		var covered int64 // ids only grow, so there is work when the last one changes
+		for wait := time.Duration(0); b.provider != nil && pause(ctx, wait); {
+			last, err := store.One(ctx, b.db, store.Column[int64], `SELECT COALESCE(MAX(id) + 1, 0) FROM passages`)
+			if err == nil && last != covered {
+				err = b.EmbedAll(ctx, func(int) {})
 			}
-			switch {
-			case err == nil:
-				covered, wait = next, poll
-			case !errors.Is(err, ErrNoSlot) && ctx.Err() == nil:
+			if err == nil {
+				covered, wait = last, pollEvery
+			} else if ctx.Err() == nil {
 				report(err)
-				wait = min(4*wait, longestWait)
-			}
-			select {
-			case <-ctx.Done():
-				return
-			case <-time.After(wait):
+				wait = min(4*wait+pollEvery, longestWait)
 			}
 		}
-	}()
+	})
 	return func() {
 		cancel()
-		<-stopped
+		running.Wait()
+	}
+}
+
+// pause waits, and reports false if ctx ends first.
+func pause(ctx context.Context, wait time.Duration) bool {
+	select {
+	case <-ctx.Done():
+		return false
+	case <-time.After(wait):
+		return true
 	}
 }

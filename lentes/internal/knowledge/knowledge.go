@@ -17,7 +17,7 @@ var ErrNoSource = errors.New("no such source")
 
 // Base is the knowledge kept in one store. It is safe for concurrent use.
 type Base struct {
-	db *store.DB
+	db       *store.DB
 	provider *provider // nil for keyword search alone
 }
 

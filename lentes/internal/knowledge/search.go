@@ -3,10 +3,10 @@ package knowledge
 import (
 	"context"
 	"iter"
-"strings"
+	"strings"
 
 	"example.com/lifecycle/lentes/internal/store"
-"example.com/lifecycle/pkg/i18n"
+	"example.com/lifecycle/pkg/i18n"
 )
 
 // Mode says which rankings an answer used.
@@ -26,17 +26,17 @@ type Fallback string
 
 // The reasons for a fallback.
 const (
-	NoProvider Fallback = "no_provider"
-	NotIndexed Fallback = "not_indexed"
-	NoSlot Fallback = "no_slot"
+	NoProvider     Fallback = "no_provider"
+	NotIndexed     Fallback = "not_indexed"
+	NoSlot         Fallback = "no_slot"
 	ProviderFailed Fallback = "provider_failed"
 )
 
 // Answer is the outcome of a search, best result first.
 type Answer struct {
-	Mode    Mode     `json:"mode"`
+	Mode     Mode     `json:"mode"`
 	Fallback Fallback `json:"fallback,omitempty"`
-	Results []Result `json:"results"`
+	Results  []Result `json:"results"`
 }
 
 // Method says how the answer was found.

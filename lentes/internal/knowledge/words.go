@@ -108,6 +108,10 @@ func term(word string, lang language) string {
 	}
 	stemmer := snowballstem.NewEnv(word)
 	portuguese.Stem(stemmer)
+	// Snowball keeps "devolver" apart from "devolução", a shop's commonest question.
+	if root, ok := strings.CutSuffix(stemmer.Current(), "olv"); ok {
+		return "p" + root + "olu"
+	}
 	return "p" + stemmer.Current()
 }
 

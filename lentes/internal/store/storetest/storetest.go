@@ -12,7 +12,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"example.com/lifecycle/lentes/internal/store"
-"example.com/lifecycle/pkg/testenv"
+	"example.com/lifecycle/pkg/testenv"
 )
 
 // Each runs test twice, as subtests "sqlite" and "postgres", on an empty store.
