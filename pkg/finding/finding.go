@@ -6,13 +6,11 @@ import (
 	"slices"
 
 	"example.com/lifecycle/pkg/i18n"
+	"example.com/lifecycle/pkg/yamldoc"
 )
 
 // Position is a place in a file. It is zero for a journey that was built in memory.
-type Position struct {
-	File         string
-	Line, Column int
-}
+type Position = yamldoc.Pos
 
 // Severity says how much a finding matters. A greater one matters more.
 type Severity uint8

@@ -33,12 +33,13 @@ type Note struct {
 	Text i18n.Message
 }
 
-// Ignore is a comment that silences a rule on the lines From to To.
+// Ignore is a comment that silences a rule's findings on one line or, when
+// there is none on that line, in the step or journey around it.
 type Ignore struct {
 	Pos      finding.Position
 	RuleID   string
-	Reason   string
-	From, To int
+	Line     int // that the comment ends or stands above
+	From, To int // the lines of the step or journey
 }
 
 // Journey is who enters, what happens to them, and when they leave.
