@@ -15,6 +15,9 @@ import (
 type Budget struct {
 	MaxTokens int     // 0 means no cap
 	MaxCost   float64 // US dollars; 0 means no cap
+	// Ledger, when set, keeps a cap that outlives the process. Before each call it
+	// books what the call may cost, or refuses; settle then gets what it did cost.
+	Ledger func(ctx context.Context, hold Usage) (settle func(Usage), err error)
 
 	mu       sync.Mutex
 	spent    Usage
@@ -35,6 +38,30 @@ func (b *Budget) Add(u Usage) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.spent = b.spent.Plus(u)
+}
+
+// begin admits a call that is expected to use no more than estimate, and
+// returns the function that ends it.
+func (b *Budget) begin(ctx context.Context, estimate Usage) (end func(Usage), err error) {
+	if err := b.admit(ctx); err != nil || b.Ledger == nil {
+		return b.settle, err
+	}
+	b.mu.Lock()
+	hold := larger(estimate, b.largest)
+	b.mu.Unlock()
+	record, err := b.Ledger(ctx, hold)
+	if err != nil {
+		b.settle(Usage{})
+		return nil, err
+	}
+	return func(u Usage) {
+		record(u)
+		b.settle(u)
+	}, nil
+}
+
+func larger(u, v Usage) Usage {
+	return Usage{Input: max(u.Input, v.Input), Output: max(u.Output, v.Output), Cost: max(u.Cost, v.Cost)}
 }
 
 // admit waits until one more call fits, or fails when none ever will.
@@ -59,7 +86,7 @@ func (b *Budget) tryAdmit() (wait <-chan struct{}, err error) {
 		return nil, &Error{Kind: ErrBudget, Detail: "a cap on money needs the model's price; set LIFECYCLE_PRICES=MODEL=INPUT/OUTPUT, in dollars per million tokens"}
 	}
 	err = b.roomFor(b.inFlight + 1)
-	sizeUnknown := (b.MaxTokens > 0 || b.MaxCost > 0) && b.largest.Tokens() == 0
+	sizeUnknown := (b.MaxTokens > 0 || b.MaxCost > 0 || b.Ledger != nil) && b.largest.Tokens() == 0
 	if b.inFlight > 0 && (err != nil || sizeUnknown) {
 		if b.settled == nil {
 			b.settled = make(chan struct{})
@@ -89,10 +116,7 @@ func (b *Budget) settle(u Usage) {
 	defer b.mu.Unlock()
 	b.inFlight--
 	b.spent = b.spent.Plus(u)
-	b.largest = Usage{
-		Input: max(b.largest.Input, u.Input), Output: max(b.largest.Output, u.Output),
-		Cost: max(b.largest.Cost, u.Cost),
-	}
+	b.largest = larger(b.largest, u)
 	if b.settled != nil {
 		close(b.settled)
 		b.settled = nil

@@ -61,10 +61,11 @@ func (c *Client) Chat(ctx context.Context, request Request) (reply Reply, err er
 	if request.Model == "" {
 		return Reply{}, &Error{Kind: ErrNotFound, Detail: "no model is named; pass --model or set LIFECYCLE_MODEL"}
 	}
-	if err := c.budget.admit(ctx); err != nil {
+	end, err := c.budget.begin(ctx, c.estimate(request.Model, request.size(), cmp.Or(request.Params.MaxTokens, usualAnswerTokens)))
+	if err != nil {
 		return Reply{}, err
 	}
-	defer func() { c.budget.settle(reply.Usage) }()
+	defer func() { end(reply.Usage) }()
 
 	call := &exchange{patch: request.restoreDropped}
 	response, err := c.api.CreateChatCompletion(call.in(ctx), request.wire(c.isOpenAI))
@@ -86,19 +87,20 @@ func (c *Client) Embed(ctx context.Context, texts []string) (vectors [][]float32
 	if len(texts) == 0 {
 		return nil, Usage{}, nil
 	}
-	if err := c.budget.admit(ctx); err != nil {
+	size := 0
+	for _, text := range texts {
+		size += len(text)
+	}
+	end, err := c.budget.begin(ctx, c.estimate(c.model, size, 0))
+	if err != nil {
 		return nil, Usage{}, err
 	}
-	defer func() { c.budget.settle(usage) }()
+	defer func() { end(usage) }()
 
 	call := &exchange{}
 	response, err := c.api.CreateEmbeddings(call.in(ctx), openai.EmbeddingRequest{Input: texts, Model: openai.EmbeddingModel(c.model)})
 	if err != nil {
 		return nil, Usage{}, c.explain(ctx, call, err)
-	}
-	size := 0
-	for _, text := range texts {
-		size += len(text)
 	}
 	usage = c.usage(c.model, response.Usage, call, size, 0)
 	vectors, err = placeVectors(response.Data, len(texts))
@@ -122,10 +124,19 @@ func placeVectors(data []openai.Embedding, want int) ([][]float32, error) {
 	return vectors, nil
 }
 
+const (
+	bytesPerToken     = 3
+	usualAnswerTokens = 1000
+)
+
+// estimate prices a call before it is made.
+func (c *Client) estimate(model string, sent, answerTokens int) Usage {
+	return c.usage(model, openai.Usage{PromptTokens: sent/bytesPerToken + 1, CompletionTokens: answerTokens}, &exchange{}, 0, 0)
+}
+
 // usage prices a call. Absent counts are unknown, not free, so they are
 // estimated from the bytes sent and received, on the high side.
 func (c *Client) usage(model string, counted openai.Usage, call *exchange, sent, received int) Usage {
-	const bytesPerToken = 3
 	// Some endpoints count reasoning in the total only.
 	u := Usage{Input: counted.PromptTokens, Output: max(counted.CompletionTokens, counted.TotalTokens-counted.PromptTokens)}
 	if u.Tokens() == 0 {
