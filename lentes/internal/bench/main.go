@@ -1,0 +1,11 @@
+// Command bench times lentes beside its peers and baselines. Run it with scripts/bench.
+package main
+
+import "example.com/lifecycle/pkg/benchkit"
+
+func main() {
+	benchkit.Main("lentes",
+		benchkit.Benchmark{Name: "scifact", Run: sciFact},
+		benchkit.Benchmark{Name: "search", Run: searchAtScale},
+	)
+}
