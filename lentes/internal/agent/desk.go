@@ -44,6 +44,7 @@ type Found struct {
 // Passage is a piece of a knowledge source.
 type Passage struct {
 	Source string `json:"source"`
+	Heading string `json:"heading,omitempty"`
 	Text   string `json:"text"`
 }
 
@@ -57,6 +58,7 @@ type Conversation struct {
 	desk     Desk
 	agent    Agent
 	guidance Guidance
+	opening *shop.Account // read by Open, and fresh enough for the first turn
 	speaking sync.Mutex
 }
 
@@ -69,7 +71,7 @@ func (d Desk) Open(ctx context.Context, shopperID string, a Agent, g Guidance) (
 	if d.Now == nil {
 		d.Now = time.Now
 	}
-	return &Conversation{ID: rand.Text(), Shopper: account.Shopper, desk: d, agent: a, guidance: g}, nil
+	return &Conversation{ID: rand.Text(), Shopper: account.Shopper, desk: d, agent: a, guidance: g, opening: &account}, nil
 }
 
 // Sandbox starts a conversation for a rehearsal. It sees no real personal
@@ -89,7 +91,8 @@ func (c *Conversation) Say(ctx context.Context, message string) (Turn, error) {
 	c.speaking.Lock()
 	defer c.speaking.Unlock()
 
-	s := &Session{conv: c, turn: Turn{Message: message, Start: time.Now()}}
+	s := &Session{conv: c, account: c.opening, turn: Turn{Message: message, Start: time.Now()}}
+	c.opening = nil
 	reply, err := c.agent.Answer(ctx, s)
 	if err == nil && s.Check(reply) != nil {
 		reply, err = s.giveUp(ctx)

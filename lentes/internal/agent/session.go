@@ -43,6 +43,13 @@ func (s *Session) History() []Turn { return s.conv.Turns }
 // Guidance is the shop's instructions to its agent.
 func (s *Session) Guidance() Guidance { return s.conv.guidance }
 
+// Note keeps a value in the turn's Memo.
+func (s *Session) Note(memo any) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.turn.Memo = encode(memo)
+}
+
 // Lang is the language of the shopper's latest message that shows one, or
 // else that of their profile.
 func (s *Session) Lang() i18n.Lang {

@@ -31,6 +31,8 @@ type Turn struct {
 	Writes []shop.Write `json:"writes,omitempty"`
 	// Asked are the items whose condition Reply asks about, in fixed words.
 	Asked []Line `json:"asked,omitempty"`
+	// Memo is what the agent noted for its own next turn.
+	Memo json.RawMessage `json:"memo,omitempty"`
 	// GaveUp says that the agent found no valid reply. Reply is then an
 	// apology, and the hand-over in Writes is not the agent's doing.
 	GaveUp bool      `json:"gave_up,omitempty"`

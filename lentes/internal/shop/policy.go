@@ -28,11 +28,13 @@ func DemoPolicies() []Policy {
 
 // DemoPolicy returns a shipped policy by id, the missing one included.
 func DemoPolicy(id string) (Policy, bool) {
-	name, isDemo := strings.CutPrefix(id, "demo:")
-	text, err := policyFiles.ReadFile("demo/" + name + ".md")
-	if !isDemo || err != nil {
+	text, err := policyFiles.ReadFile(strings.Replace(id, ":", "/", 1) + ".md")
+	if !IsDemoPolicy(id) || err != nil {
 		return Policy{}, false
 	}
 	heading, _, _ := strings.Cut(string(text), "\n")
 	return Policy{ID: id, Title: strings.TrimPrefix(heading, "# "), Text: string(text)}, true
 }
+
+// IsDemoPolicy reports whether a source id is one of the demo shop's.
+func IsDemoPolicy(id string) bool { return strings.HasPrefix(id, "demo:") }

@@ -14,6 +14,9 @@ import (
 // Phrases is a list of folded phrases, written "one|two words|prefix*".
 type Phrases string
 
+// Phrase makes a phrase of any text, such as a product's name.
+func Phrase(text string) Phrases { return Phrases(strings.Join(Read(text), " ")) }
+
 // Text is a message as folded words.
 type Text []string
 
@@ -53,7 +56,7 @@ func (t Text) Find(p Phrases) []int {
 
 func (t Text) startsWith(phrase string) bool {
 	for _, word := range t {
-		if word[0] != phrase[0] {
+		if phrase == "" || word[0] != phrase[0] {
 			return false
 		}
 		want, rest, more := strings.Cut(phrase, " ")
