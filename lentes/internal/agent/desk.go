@@ -43,9 +43,9 @@ type Found struct {
 
 // Passage is a piece of a knowledge source.
 type Passage struct {
-	Source string `json:"source"`
+	Source  string `json:"source"`
 	Heading string `json:"heading,omitempty"`
-	Text   string `json:"text"`
+	Text    string `json:"text"`
 }
 
 // Conversation is a chat with one shopper. Its exported fields are its whole
@@ -58,7 +58,7 @@ type Conversation struct {
 	desk     Desk
 	agent    Agent
 	guidance Guidance
-	opening *shop.Account // read by Open, and fresh enough for the first turn
+	opening  *shop.Account // read by Open, and fresh enough for the first turn
 	speaking sync.Mutex
 }
 
@@ -94,7 +94,7 @@ func (c *Conversation) Say(ctx context.Context, message string) (Turn, error) {
 	s := &Session{conv: c, account: c.opening, turn: Turn{Message: message, Start: time.Now()}}
 	c.opening = nil
 	reply, err := c.agent.Answer(ctx, s)
-	if err == nil && s.Check(reply) != nil {
+	if err == nil && (reply.Text == "" || s.Check(reply) != nil) {
 		reply, err = s.giveUp(ctx)
 	}
 	turn, fault := s.finish(reply)

@@ -14,8 +14,7 @@ func (s *Session) Check(r Reply) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	err := s.validate(r)
-	// A conversation checks the final reply once more; record it once.
-	if n := len(s.turn.Rejected); err != nil && (n == 0 || s.turn.Rejected[n-1].Problem != err.Error() || s.turn.Rejected[n-1].Reply.Text != r.Text) {
+	if err != nil {
 		s.turn.Rejected = append(s.turn.Rejected, Rejection{Reply: r, Problem: err.Error()})
 	}
 	return err
@@ -25,7 +24,7 @@ func (s *Session) validate(r Reply) error {
 	if strings.TrimSpace(r.Text) == "" {
 		return errors.New("the reply has no text")
 	}
-	if len(r.Sources)+len(r.Products) == 0 {
+	if r.OwnTools || len(r.Sources)+len(r.Products) == 0 { // nothing to check, or nothing to check against
 		return nil
 	}
 	sources, products := s.evidence()

@@ -3,6 +3,8 @@ package shop
 import (
 	"context"
 	"time"
+
+	"example.com/lifecycle/pkg/i18n"
 )
 
 // WriteKind names one of the four things an agent can change.
@@ -39,6 +41,20 @@ type Write struct {
 	NewSKU   string `json:"new_sku,omitempty"`
 	// Confirmation is the shopper's message about the item's condition.
 	Confirmation string `json:"confirmation,omitempty"`
+}
+
+// In describes the write in a few words.
+func (w Write) In(lang i18n.Lang) string {
+	switch w.Kind {
+	case CouponWrite:
+		return lang.T("cupom de %d%%", "coupon for %d%%", w.Percent)
+	case ReturnWrite:
+		return lang.T("devolução de %s, pedido %s", "return of %s, order %s", w.SKU, w.Order)
+	case ExchangeWrite:
+		return lang.T("troca de %s por %s, pedido %s", "exchange of %s for %s, order %s", w.SKU, w.NewSKU, w.Order)
+	default:
+		return lang.T("passagem para uma pessoa", "hand-over to a person")
+	}
 }
 
 // Writer is the write side of a real shop. Sending a write again must not
