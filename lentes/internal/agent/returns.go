@@ -86,7 +86,7 @@ func (s *Session) replacement(ctx context.Context, item shop.Item, sku string) (
 	case !listed && !slices.ContainsFunc(catalog, func(p shop.Product) bool { return p.ID == item.ProductID }):
 		return "", s.lacking(ctx, "the sizes and stock of "+item.SKU)
 	case sku == "":
-		return "", refuse(BadArguments, "The item can be exchanged, but new_sku is missing.")
+		return "", refuse(NeedsVariant, "The item can be exchanged: ask which size or colour the shopper wants.")
 	case !found || product.ID != cmp.Or(bought.ID, item.ProductID):
 		return "", refuse(NotFound, "%s has no variant with the SKU %q.", item.Name, sku)
 	case variant.InStock == nil:

@@ -104,6 +104,7 @@ const (
 	FinalSale         Guard = "final_sale"
 	OutOfStock        Guard = "out_of_stock"
 	AlreadyRequested  Guard = "already_requested"
+	NeedsVariant      Guard = "needs_variant"
 	NeedsConfirmation Guard = "needs_confirmation"
 	ConditionDenied   Guard = "condition_denied"
 	// MissingValue means that a guard lacked its value and handed over.

@@ -41,7 +41,7 @@ func (t *turn) sendBack(ctx context.Context) {
 			t.citePolicy(ctx, returnPolicy)
 		}
 		t.say("Para seguir, só falta uma confirmação.", "I need one confirmation to go ahead.")
-	case agent.BadArguments, agent.OutOfStock:
+	case agent.NeedsVariant, agent.OutOfStock:
 		request.NewSKU = ""
 		t.next = request
 		if refusal.Guard == agent.OutOfStock {
