@@ -3,6 +3,7 @@ package suggest
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
@@ -14,7 +15,7 @@ import (
 // It returns false when none is close enough to be a slip of the hand.
 func Nearest(typed string, known []string) (string, bool) {
 	typed = textfile.Fold(typed)
-	// Two edits cover swapped letters; longer names earn more, very short ones less.
+	// Longer names earn more edits, and very short ones fewer.
 	limit := min(max(2, len(typed)/3), (len(typed)+1)/2)
 	best, bestDistance := "", limit+1
 	for _, name := range known {
@@ -23,6 +24,9 @@ func Nearest(typed string, known []string) (string, bool) {
 			continue
 		}
 		distance := levenshtein.ComputeDistance(typed, folded)
+		if distance == 2 && slices.Equal(letters(typed), letters(folded)) {
+			distance = 1 // a swap is one slip
+		}
 		if len(typed) >= 4 && strings.HasPrefix(folded, typed) {
 			distance = min(distance, limit)
 		}
@@ -32,6 +36,8 @@ func Nearest(typed string, known []string) (string, bool) {
 	}
 	return best, best != ""
 }
+
+func letters(name string) []rune { return slices.Sorted(slices.Values([]rune(name))) }
 
 // Hint ends an English error: `; did you mean "x"?`, else a short list of the
 // known names, else nothing.

@@ -20,3 +20,9 @@ func TestHint(t *testing.T) {
 		}
 	}
 }
+
+func TestASwapIsNearerThanTwoEdits(t *testing.T) {
+	if got, _ := suggest.Nearest("nmae", []string{"max", "name"}); got != "name" {
+		t.Error(got)
+	}
+}

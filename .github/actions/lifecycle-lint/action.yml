@@ -25,7 +25,7 @@ runs:
     - shell: bash
       run: '"$GITHUB_ACTION_PATH/run"'
       env:
-        PATHS: ${{ inputs.paths }}
+        AUDIT_PATHS: ${{ inputs.paths }}
         FAIL_ON: ${{ inputs.fail-on }}
         BASELINE: ${{ inputs.baseline }}
         LIFECYCLE_LANG: ${{ inputs.lang }}
