@@ -60,8 +60,9 @@ func (b *Budget) begin(ctx context.Context, estimate Usage) (end func(Usage), er
 	}, nil
 }
 
+// larger raises u to v wherever v is more.
 func larger(u, v Usage) Usage {
-	return Usage{Input: max(u.Input, v.Input), Output: max(u.Output, v.Output), Cost: max(u.Cost, v.Cost)}
+	return Usage{Input: max(u.Input, v.Input), Output: max(u.Output, v.Output), Cost: max(u.Cost, v.Cost), Unpriced: u.Unpriced}
 }
 
 // admit waits until one more call fits, or fails when none ever will.

@@ -93,10 +93,14 @@ func cutAtRune(text string, size int) string {
 	return text[:size]
 }
 
+func unixLines(text string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
+}
+
 // Text makes a source of plain text.
 func Text(id, title, text string) Source {
 	o := outline{source: Source{ID: id}}
 	o.heading(1, title)
-	o.text(strings.ReplaceAll(text, "\r\n", "\n"))
+	o.text(unixLines(text))
 	return o.finish()
 }

@@ -103,14 +103,14 @@ func (e *edit) insert(ctx context.Context, sources []Source) error {
 		for _, source := range batch {
 			sourceRows = append(sourceRows, []any{source.ID, source.Title, source.Origin, next, len(source.Passages), now})
 			for _, passage := range source.Passages {
-				passageRows = append(passageRows, []any{next, source.ID, passage.Heading, passage.Text})
+				passageRows = append(passageRows, []any{next, source.ID, source.Record, passage.Heading, passage.Text})
 				next++
 			}
 		}
 		if err := e.tx.Insert(ctx, "sources (id, title, origin, first_passage, passages, added)", sourceRows); err != nil {
 			return err
 		}
-		if err := e.tx.Insert(ctx, "passages (id, source, heading, body)", passageRows); err != nil {
+		if err := e.tx.Insert(ctx, "passages (id, source, record, heading, body)", passageRows); err != nil {
 			return err
 		}
 	}

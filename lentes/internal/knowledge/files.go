@@ -186,7 +186,9 @@ func readRecord(line []byte) (Source, error) {
 	case record.Text == nil:
 		return Source{}, errors.New("there is no text; " + shape)
 	default:
-		return Text(id, record.Title, *record.Text), nil
+		source := Text(id, record.Title, *record.Text)
+		source.Record = true
+		return source, nil
 	}
 }
 

@@ -31,6 +31,9 @@ type Source struct {
 	// Origin is the absolute path or URL that the source was read from, if any.
 	Origin   string
 	Passages []Passage
+	// Record makes a search return only the source's best passage, so that a
+	// collection's results are distinct documents.
+	Record bool
 }
 
 // Passage is the unit that is searched and quoted.

@@ -12,7 +12,7 @@ import (
 // Markdown makes a source of a Markdown document, a section to each heading.
 // Passages keep their markup, which a model reads well.
 func Markdown(id, document string) Source {
-	content := []byte(withoutFrontMatter(strings.ReplaceAll(document, "\r\n", "\n")))
+	content := []byte(withoutFrontMatter(unixLines(document)))
 	blocks := parser.NewParser(parser.WithBlockParsers(parser.DefaultBlockParsers()...)).Parse(text.NewReader(content))
 	o := outline{source: Source{ID: id}}
 	from := 0

@@ -3,6 +3,7 @@ package knowledge
 import (
 	"context"
 	"iter"
+	"slices"
 	"strings"
 
 	"example.com/lifecycle/lentes/internal/store"
@@ -68,13 +69,16 @@ type Result struct {
 }
 
 type storedPassage struct {
-	id int64
+	id     int64
+	record bool
 	Result
 }
 
-const selectPassage = `SELECT id, source, heading, body FROM passages`
+const selectPassage = `SELECT id, source, record, heading, body FROM passages`
 
-func storedColumns(p *storedPassage) []any { return []any{&p.id, &p.Source, &p.Heading, &p.Text} }
+func storedColumns(p *storedPassage) []any {
+	return []any{&p.id, &p.Source, &p.record, &p.Heading, &p.Text}
+}
 
 // Search returns up to limit passages for a question. Any text is a valid
 // question. When vectors cannot be had at once, keywords answer alone.
@@ -113,44 +117,48 @@ func (b *Base) Search(ctx context.Context, question string, limit int) (Answer, 
 	return answer, err
 }
 
-// readResults reads the top of a ranking, keeping the best passage of each
-// section so that one long section cannot crowd out the rest.
+// readResults reads the top of a ranking, skipping a record's lesser passages.
 func readResults(ctx context.Context, tx *store.Tx, ranking iter.Seq[ranked], limit int) ([]Result, error) {
 	next, stop := iter.Pull(ranking)
 	defer stop()
 	results := []Result{}
-	sections := map[[2]string]bool{}
-	for size := limit + 2; len(results) < limit; size *= 2 {
+	seen := map[string]bool{}
+	for len(results) < limit {
 		var batch []ranked
-		var ids []int64
-		for len(batch) < min(size, 256) {
-			r, ok := next()
-			if !ok {
+		for r, ok := next(); ok; r, ok = next() {
+			if batch = append(batch, r); len(batch) == limit {
 				break
 			}
-			batch, ids = append(batch, r), append(ids, r.passage)
 		}
 		if len(batch) == 0 {
 			break
 		}
-		list, args := store.In(ids)
-		rows, err := store.All(ctx, tx, storedColumns, selectPassage+` WHERE id IN `+list, args...)
+		passages, err := readRanked(ctx, tx, batch)
 		if err != nil {
 			return nil, err
 		}
-		byID := make(map[int64]Result, len(rows))
-		for _, row := range rows {
-			byID[row.id] = row.Result
-		}
-		for _, r := range batch {
-			result := byID[r.passage]
-			result.Score, result.Coverage = float64(r.score), float64(r.coverage)
-			if section := [2]string{result.Source, result.Heading}; !sections[section] && len(results) < limit {
-				sections[section] = true
-				results = append(results, result)
+		for _, p := range passages {
+			if len(results) < limit && (!p.record || !seen[p.Source]) {
+				results, seen[p.Source] = append(results, p.Result), true
 			}
 		}
-		size = min(size, 256)
 	}
 	return results, nil
+}
+
+// readRanked returns the passages of a ranking, in its order and with its scores.
+func readRanked(ctx context.Context, tx *store.Tx, ranking []ranked) ([]storedPassage, error) {
+	ids := make([]int64, len(ranking))
+	for i, r := range ranking {
+		ids[i] = r.passage
+	}
+	list, args := store.In(ids)
+	rows, err := store.All(ctx, tx, storedColumns, selectPassage+` WHERE id IN `+list, args...)
+	ordered := make([]storedPassage, len(ids))
+	for _, row := range rows {
+		at := slices.Index(ids, row.id)
+		row.Score, row.Coverage = float64(ranking[at].score), float64(ranking[at].coverage)
+		ordered[at] = row
+	}
+	return ordered, err
 }

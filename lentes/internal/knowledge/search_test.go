@@ -201,3 +201,15 @@ func textbookBM25(documents map[string][]string, question []string) map[string]f
 	}
 	return scores
 }
+
+func TestARecordIsOneResultAndALongFileMayBeSeveral(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, db *store.DB) {
+		base, long := knowledge.New(db), strings.Repeat("Refunds take ten days. ", 200)
+		record := knowledge.Text("record", "Refunds", long+long)
+		record.Record = true
+		add(t, base, record, knowledge.Text("file", "", long))
+		if _, found := search(t, base, "refund", 3); !slices.Equal(slices.Sorted(slices.Values(found)), []string{"file", "file", "record"}) {
+			t.Errorf("found %v", found)
+		}
+	})
+}

@@ -15,6 +15,7 @@ CREATE INDEX sources_by_origin ON sources (origin);
 CREATE TABLE passages (
     id      {{id}},
     source  TEXT NOT NULL,
+    record  BOOLEAN NOT NULL,
     heading TEXT NOT NULL,
     body    TEXT NOT NULL
 );
