@@ -1,0 +1,236 @@
+// Package klaviyo turns Klaviyo's flow definitions into journeys, and fetches them from an account.
+package klaviyo
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"example.com/lifecycle/lifecycle-lint/internal/jsondoc"
+	"example.com/lifecycle/pkg/i18n"
+	"example.com/lifecycle/pkg/journey"
+	"example.com/lifecycle/pkg/textfile"
+)
+
+// header is what the objects around a definition say of its flow.
+type header struct {
+	id, name, status string
+	archived         bool
+	names            jsondoc.Object // of metrics, lists and segments by id, as Pull writes them
+}
+
+// Import adds to file each flow under root.
+func Import(root jsondoc.Value, file *journey.File) {
+	find(root, header{}, 0, file)
+}
+
+// find looks for definitions by their shape. People save them bare, as the API's
+// reply, or in lists and maps of their own making.
+func find(v jsondoc.Value, h header, depth int, file *journey.File) {
+	const deepestWrapper = 6
+	if depth > deepestWrapper {
+		return
+	}
+	for _, item := range v.Items() {
+		find(item, header{names: h.names}, depth+1, file)
+	}
+	object := v.Object()
+	isResource := object.Get("type").Text() == "flow"
+	isDefinition := object.Get("entry_action_id").Exists() ||
+		object.Get("triggers").IsArray() && object.Get("actions").IsArray() && object.Get("profile_filter").Exists()
+	if isResource || isDefinition || object.Get("definition").Exists() || object.Get("trigger_type").Exists() {
+		h.id = object.Get("id", "flow_id").Or(h.id)
+		h.name = object.Get("name", "flow_name").Or(h.name)
+		h.status = strings.ToLower(object.Get("status").Or(h.status))
+		h.archived = object.Get("archived").Bool(h.archived)
+	}
+	if names := object.Get("meta").Get("names"); names.IsObject() {
+		h.names = names.Object()
+	}
+	definition := object.Get("definition")
+	switch {
+	case isDefinition:
+		f := flow{header: h, file: file}
+		file.Journeys = append(file.Journeys, f.journey(v, object))
+	case definition.IsNull() && h.name != "" && (object.Get("trigger_type").Exists() || definition.Exists() && isKlaviyoID(h.id)):
+		file.Notes = append(file.Notes, journey.Note{Pos: v.Pos(), Text: i18n.M(
+			"o fluxo %q veio sem a definição e não foi auditado; baixe-o com `lifecycle-lint pull klaviyo`",
+			"the flow %q came without its definition and was not audited; fetch it with `lifecycle-lint pull klaviyo`", h.name)})
+	default:
+		for _, m := range object {
+			switch {
+			case !m.IsObject() && !m.IsArray(), m.Key == "links", m.Key == "relationships", m.Key == "meta":
+			case m.Key == "data", m.Key == "attributes", m.Key == "definition":
+				find(m.Value, h, depth+1, file)
+			case isKlaviyoID(m.Key):
+				find(m.Value, header{id: m.Key, names: h.names}, depth+1, file)
+			default:
+				find(m.Value, header{names: h.names}, depth+1, file)
+			}
+		}
+	}
+}
+
+// isKlaviyoID reports whether key looks like R96wJV.
+func isKlaviyoID(key string) bool {
+	return len(key) == 6 && key != strings.ToLower(key) && !strings.ContainsAny(key, " -_.")
+}
+
+// Slug joins a flow's name and id into text that is fit for a file's name.
+func Slug(name, id string) string {
+	const longest = 48
+	var parts []string
+	length := 0
+	for _, word := range textfile.Words(name) {
+		if length += len(word) + 1; length > longest {
+			break
+		}
+		parts = append(parts, word)
+	}
+	// Ids differ by letter case, so theirs is kept.
+	id = strings.Map(func(r rune) rune {
+		if r >= '0' && r <= '9' || r >= 'A' && r <= 'Z' || r >= 'a' && r <= 'z' {
+			return r
+		}
+		return -1
+	}, id)
+	if id != "" {
+		parts = append(parts, id[:min(len(id), longest)])
+	}
+	return strings.Join(parts, "-")
+}
+
+// flow is one definition on its way to being a journey.
+type flow struct {
+	header
+	file          *journey.File
+	triggerMetric string // its id
+	checksAlways  bool   // the flow's filter stops buyers before every message
+
+	anyLive, anyMarketing bool // among its messages
+}
+
+func (f *flow) journey(at jsondoc.Value, definition jsondoc.Object) *journey.Journey {
+	j := &journey.Journey{ID: f.id, Name: f.name, ImportedFrom: journey.Klaviyo, Pos: at.Pos()}
+	j.Audience.Pos, j.Entry.Pos, j.Entry.ReentryPos = j.Pos, j.Pos, j.Pos
+	if triggers := definition.Get("triggers").Items(); len(triggers) > 0 {
+		f.readTrigger(j, triggers[0])
+	}
+	filter := f.readFilter(definition.Get("profile_filter"))
+	j.Audience.Filters = append(j.Audience.Filters, filter.all...)
+	f.checksAlways = filter.stopsBuyers
+	f.readActions(j, definition)
+	f.readReentry(j, definition.Get("reentry_criteria"), filter)
+
+	switch {
+	case f.archived:
+		j.Status = journey.Archived
+	case f.status == "live", f.status == "" && f.anyLive:
+		j.Status = journey.Active
+	default:
+		j.Status = journey.Draft
+	}
+	return j
+}
+
+func (f *flow) readTrigger(j *journey.Journey, at jsondoc.Value) {
+	trigger := at.Object()
+	kind, id := trigger.Get("type").Text(), trigger.Get("id").Text()
+	j.Entry = journey.Entry{Trigger: kind, Event: kind, Pos: at.Pos(), ReentryPos: at.Pos()}
+	switch kind {
+	case "metric":
+		f.triggerMetric = id
+		j.Entry.Trigger, j.Entry.Event = "event", f.metric(id)
+	case "list", "segment":
+		j.Entry.Event = f.group(id)
+	case "date":
+		j.Entry.Event = "date:" + trigger.Get("date_profile_property", "custom_object_label").Text()
+	case "price-drop", "low-inventory":
+	default:
+		j.Entry.Event = ""
+		f.note(at, i18n.M(
+			"o gatilho %q não foi entendido; a sobreposição com outros fluxos não foi conferida",
+			"the trigger %q was not understood; overlap with other flows was not checked", kind))
+	}
+	j.Audience.Segment, j.Audience.Pos = j.Entry.Event, j.Entry.Pos
+	j.Audience.Filters = f.readFilter(trigger.Get("trigger_filter")).all
+}
+
+// readReentry takes the stricter of the flow's setting and its "has not been in
+// this flow" filter, since a person must pass both.
+func (f *flow) readReentry(j *journey.Journey, at jsondoc.Value, filter filter) {
+	criteria := at.Object()
+	duration, _ := criteria.Get("duration").Number()
+	unit := criteria.Get("unit").Text()
+	if at.IsObject() {
+		j.Entry.ReentryPos = at.Pos()
+	}
+	if filter.onlyOnce || unit == "alltime" && duration != 0 {
+		return
+	}
+	cooldown, _ := span(duration, unit)
+	j.Entry.Cooldown = max(cooldown, filter.cooldown)
+	// A list or segment lets a person in once unless told otherwise; an event
+	// does each time. That is harmless when the messages are receipts, or when a
+	// new event ends the pass before it.
+	repeats := at.IsObject() || j.Entry.Trigger == "event"
+	j.Entry.Reentry = repeats && (j.Entry.Cooldown > 0 || f.anyMarketing && !filter.restarts)
+	if !j.Entry.Reentry {
+		j.Entry.Cooldown = 0
+	}
+}
+
+func (f *flow) readActions(j *journey.Journey, definition jsondoc.Object) {
+	actions, entry := definition.Get("actions").Items(), definition.Get("entry_action_id")
+	j.Steps = make([]journey.Step, 0, len(actions)+1)
+	for _, action := range actions[:min(len(actions), journey.MaxSteps+1)] {
+		j.Steps = append(j.Steps, f.readAction(action))
+	}
+	first := stepID(entry)
+	switch i := slices.IndexFunc(j.Steps, func(s journey.Step) bool { return s.ID == first }); {
+	case i > 0:
+		step := j.Steps[i]
+		copy(j.Steps[1:i+1], j.Steps[:i])
+		j.Steps[0] = step
+	case i < 0 && len(j.Steps) > 0:
+		// The rules then report the missing step, and that nothing is reached.
+		j.Steps = slices.Insert(j.Steps, 0, journey.Step{ID: "(start)", Type: journey.Update, Next: first, Pos: cmp.Or(entry.Pos(), j.Pos)})
+	}
+}
+
+func (f *flow) note(at jsondoc.Value, text i18n.Message) {
+	f.file.Notes = append(f.file.Notes, journey.Note{Pos: at.Pos(), Text: text})
+}
+
+func (f *flow) metric(id string) string { return "metric:" + f.names.Get(id).Or(id) }
+
+// group names a list or a segment. Names may repeat, so the id stays.
+func (f *flow) group(id string) string {
+	if name := f.names.Get(id).Text(); name != "" {
+		return "group:" + name + " (" + id + ")"
+	}
+	return "group:" + id
+}
+
+// span reads an amount of one of Klaviyo's units, singular or plural.
+func span(amount float64, unit string) (time.Duration, bool) {
+	var one time.Duration
+	switch strings.TrimSuffix(strings.ToLower(unit), "s") {
+	case "second":
+		one = time.Second
+	case "minute":
+		one = time.Minute
+	case "hour":
+		one = time.Hour
+	case "day":
+		one = journey.Day
+	case "week":
+		one = 7 * journey.Day
+	}
+	total := amount * float64(one)
+	if one == 0 || total < 0 || total > float64(journey.MaxWait) {
+		return 0, false
+	}
+	return time.Duration(total), true
+}

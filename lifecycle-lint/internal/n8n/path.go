@@ -1,0 +1,141 @@
+package n8n
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"example.com/lifecycle/lifecycle-lint/internal/jsondoc"
+	"example.com/lifecycle/pkg/i18n"
+	"example.com/lifecycle/pkg/journey"
+)
+
+// trail is what lies between the entry and the node being followed.
+// Each node in it is the latest of its kind.
+type trail struct {
+	depth     int
+	batch     *node
+	counter   *node // a split that counts attempts
+	message   *node
+	wait      *node
+	staffOnly bool
+}
+
+// since reports whether n is on the trail at or after start.
+func since(n, start *node) bool { return n != nil && n.depth >= start.depth }
+
+// follow walks from n, depth first, and rewires each link that leads back.
+func (w *workflow) follow(n *node, t trail) {
+	t.depth++
+	n.visited, n.depth = true, t.depth
+	w.reached = append(w.reached, n)
+	switch {
+	case n.disabled:
+		n.outputs = n.outputs[:min(len(n.outputs), 1)]
+	case n.role == batches:
+		n.separateDone()
+		t.batch = n
+	case n.role == sends && t.staffOnly:
+		n.alertStaff()
+	case n.role == sends:
+		t.message = n
+	case n.role == waits:
+		t.wait = n
+		n.step.Throttle = n.step.Throttle || n.isBrief() && t.batch != nil && t.batch.done.depth == 0
+	case n.role == splits && n.countsAttempts():
+		t.counter = n
+	}
+	for i, targets := range n.outputs {
+		kept := targets[:0]
+		for _, to := range targets {
+			if to.depth > 0 {
+				to = w.leadBack(n, to, t)
+			}
+			if to == nil {
+				continue
+			}
+			if kept = append(kept, to); !to.visited {
+				w.follow(to, t)
+			}
+		}
+		n.outputs[i] = kept
+	}
+	n.depth = 0
+}
+
+// separateDone leaves a batch node with the way into its body, and moves what
+// follows the last item to a node of its own.
+func (n *node) separateDone() {
+	outputs := append(n.outputs, nil, nil)
+	body, done := outputs[0], outputs[1]
+	if n.version >= 3 {
+		body, done = done, body
+	}
+	if len(body) == 0 {
+		body, done = done, nil
+	}
+	n.outputs, n.catches = [][]*node{body}, false
+	n.done = &node{outputs: [][]*node{done}, step: journey.Step{ID: n.step.ID + " (done)", Type: journey.Update, Pos: n.step.Pos}}
+}
+
+// leadBack returns where a link back to an earlier node takes one person, or
+// nil for nowhere.
+func (w *workflow) leadBack(from, to *node, t trail) *node {
+	switch {
+	case to.role == batches && to.done.depth == 0 && len(to.done.outputs[0]) > 0:
+		return to.done // the next item is someone else
+	case since(t.batch, to):
+		return nil
+	}
+	if since(t.wait, to) && !since(t.message, to) && t.wait.isBrief() {
+		t.wait.step.Throttle = true // polling a job
+	}
+	if !since(t.counter, to) {
+		return to
+	}
+	passes := attemptLimit(t.counter.parameters, 0)
+	if passes == 0 {
+		passes = 2
+		w.note(t.counter.at, i18n.M(
+			"o limite do laço em %q só se sabe na execução; foram contadas 2 passagens",
+			"the cap of the loop at %q is known only in the run; 2 passes were counted", t.counter.name))
+	}
+	id := from.step.ID + " (back to " + to.step.ID + ")"
+	loop := w.byName[id]
+	if loop == nil {
+		loop = &node{visited: true, step: journey.Step{ID: id, Type: journey.Loop, To: to.ref(), MaxIterations: passes, Pos: t.counter.step.Pos}}
+		w.byName[id], w.reached = loop, append(w.reached, loop)
+	}
+	return loop
+}
+
+func (n *node) countsAttempts() bool {
+	text := strings.ToLower(n.name + n.parameters.Raw())
+	text = strings.NewReplacer("account", "", "discount", "", "country", "").Replace(text)
+	return slices.ContainsFunc(
+		[]string{"count", "attempt", "retries", "tries", "runindex", "iteration", "max", "tentativa"},
+		func(word string) bool { return strings.Contains(text, word) })
+}
+
+// attemptLimit finds the first number that a condition compares with, or 0.
+func attemptLimit(v jsondoc.Value, depth int) int {
+	const deepest, highest = 5, 1000
+	fields := v.Object()
+	text, _ := literal(fields.Get("rightValue", "value2"), "")
+	if limit, err := strconv.Atoi(text); err == nil && limit > 0 {
+		return min(limit, highest)
+	}
+	if depth == deepest {
+		return 0
+	}
+	inner := v.Items()
+	for _, m := range fields {
+		inner = append(inner, m.Value)
+	}
+	for _, item := range inner {
+		if limit := attemptLimit(item, depth+1); limit > 0 {
+			return limit
+		}
+	}
+	return 0
+}
