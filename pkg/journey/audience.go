@@ -32,6 +32,9 @@ type Filter struct {
 	Pos finding.Position
 }
 
+// SinceEntry is the Window of what a person did after entering the journey.
+const SinceEntry = "flow-start"
+
 // Op compares a field with a value. One not listed here is kept, and matches only itself.
 type Op string
 

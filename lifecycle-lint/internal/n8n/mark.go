@@ -6,11 +6,11 @@ import "strings"
 type mark uint8
 
 const (
-	afterWait  mark = 1 << iota
-	anyHour         // reached at an hour that neither the person nor the author chose
-	hourGated       // behind a test of the hour
-	scheduled       // reached at a schedule's time of day
-	freshData       // holds what was read since the last wait
+	afterWait mark = 1 << iota
+	anyHour        // reached at an hour that neither the person nor the author chose
+	hourGated      // behind a test of the hour
+	scheduled      // reached at a schedule's time of day
+	freshData      // holds what was read since the last wait
 )
 
 // spread marks what follows n. It goes on past a node when visit says so.
