@@ -59,6 +59,7 @@ type Conversation struct {
 	agent    Agent
 	guidance Guidance
 	opening  *shop.Account // read by Open, and fresh enough for the first turn
+	frozen bool // opening serves every turn
 	speaking sync.Mutex
 }
 
@@ -78,7 +79,11 @@ func (d Desk) Open(ctx context.Context, shopperID string, a Agent, g Guidance) (
 // data and no earlier write, and what it would write stays in its turns.
 func (d Desk) Sandbox(ctx context.Context, shopperID string, a Agent, g Guidance) (*Conversation, error) {
 	d.Shop, d.Ledger, d.Live = shop.Masked(d.Shop), &MemoryLedger{}, nil
-	return d.Open(ctx, shopperID, a, g)
+	c, err := d.Open(ctx, shopperID, a, g)
+	if err == nil {
+		c.frozen = true
+	}
+	return c, err
 }
 
 // Say gives the agent the shopper's next message. On an error the turn holds
@@ -92,7 +97,9 @@ func (c *Conversation) Say(ctx context.Context, message string) (Turn, error) {
 	defer c.speaking.Unlock()
 
 	s := &Session{conv: c, account: c.opening, turn: Turn{Message: message, Start: time.Now()}}
-	c.opening = nil
+	if !c.frozen {
+		c.opening = nil
+	}
 	reply, err := c.agent.Answer(ctx, s)
 	if err == nil && (reply.Text == "" || s.Check(reply) != nil) {
 		reply, err = s.giveUp(ctx)

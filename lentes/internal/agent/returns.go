@@ -80,14 +80,14 @@ func (s *Session) replacement(ctx context.Context, item shop.Item, sku string) (
 	if err != nil {
 		return "", err
 	}
-	bought, _, listed := shop.FindVariant(catalog, item.SKU)
+	bought, _ := shop.ProductOf(catalog, item)
 	product, variant, found := shop.FindVariant(catalog, sku)
 	switch {
-	case !listed && !slices.ContainsFunc(catalog, func(p shop.Product) bool { return p.ID == item.ProductID }):
+	case len(bought.Variants) == 0:
 		return "", s.lacking(ctx, "the sizes and stock of "+item.SKU)
 	case sku == "":
 		return "", refuse(NeedsVariant, "The item can be exchanged: ask which size or colour the shopper wants.")
-	case !found || product.ID != cmp.Or(bought.ID, item.ProductID):
+	case !found || product.ID != bought.ID:
 		return "", refuse(NotFound, "%s has no variant with the SKU %q.", item.Name, sku)
 	case variant.InStock == nil:
 		return "", s.lacking(ctx, "the stock of "+variant.SKU)

@@ -4,6 +4,12 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"example.com/lifecycle/pkg/textfile"
 )
 
 // Masked returns the shop with every real shopper's name, e-mail, phone and
@@ -17,8 +23,35 @@ func (m masked) Account(ctx context.Context, id string) (Account, error) {
 	if err != nil || a.Shopper.Sample {
 		return a, err
 	}
-	a.Shopper = standIn(a.Shopper)
+	// An engraving or a gift note puts the person into an item's name.
+	scrub := scrubber(a.Shopper)
+	a.Shopper, a.Orders = standIn(a.Shopper), slices.Clone(a.Orders)
+	for i := range a.Orders {
+		items := slices.Clone(a.Orders[i].Items)
+		for j := range items {
+			items[j].Name, items[j].Variant = scrub(items[j].Name), scrub(items[j].Variant)
+		}
+		a.Orders[i].Items = items
+	}
 	return a, nil
+}
+
+var wordPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\pL\pM\pN]+`) })
+
+// scrubber returns a function that blanks every word of a person's details.
+func scrubber(s Shopper) func(string) string {
+	mailbox, _, _ := strings.Cut(s.Email, "@")
+	personal := textfile.Words(s.Name + " " + mailbox + " " + s.Address)
+	phone := strings.Join(textfile.Words(s.Phone), "")
+	return func(text string) string {
+		return wordPattern().ReplaceAllStringFunc(text, func(word string) string {
+			// Shorter words are sizes and prepositions, and identify nobody.
+			if len(word) > 2 && slices.Contains(personal, textfile.Fold(word)) || len(word) > 3 && strings.Contains(phone, word) {
+				return "***"
+			}
+			return word
+		})
+	}
 }
 
 // standIn derives the sample from the id alone, so it says nothing of the person.

@@ -3,11 +3,14 @@ package shop
 import (
 	"strings"
 	"time"
+
+	"example.com/lifecycle/pkg/textfile"
 )
 
 // Rules are the limits that the agent's guards enforce.
 type Rules struct {
-	// CouponCaps is the largest discount, in percent, by lower-case tier.
+	// CouponCaps is the largest discount, in percent, by tier in lower case and
+	// without accents.
 	CouponCaps map[string]int
 	// Coupons are those the shop already honours; no other can be issued.
 	Coupons []Coupon
@@ -32,9 +35,11 @@ func DefaultRules() Rules {
 
 // CouponCap returns a tier's cap, and whether the tier has one.
 func (r Rules) CouponCap(tier string) (int, bool) {
-	limit, ok := r.CouponCaps[strings.ToLower(strings.TrimSpace(tier))]
+	limit, ok := r.CouponCaps[tierKey(tier)]
 	return limit, ok
 }
+
+func tierKey(tier string) string { return textfile.Fold(strings.TrimSpace(tier)) }
 
 // DaysBetween counts calendar days in the shop's zone: the day of delivery is
 // day 0, whatever the hour.

@@ -62,3 +62,16 @@ func (w Write) In(lang i18n.Lang) string {
 type Writer interface {
 	Send(ctx context.Context, w Write) error
 }
+
+// Writers sends each write to several writers, and stops at the first failure.
+type Writers []Writer
+
+// Send implements Writer.
+func (ws Writers) Send(ctx context.Context, w Write) error {
+	for _, writer := range ws {
+		if err := writer.Send(ctx, w); err != nil {
+			return err
+		}
+	}
+	return nil
+}

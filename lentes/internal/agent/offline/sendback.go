@@ -92,7 +92,7 @@ func (t *turn) lineMeant(ctx context.Context, request memo) (line, bool) {
 
 func (t *turn) productOf(ctx context.Context, item shop.Item) shop.Product {
 	found, _ := call[agent.Products](ctx, t, agent.SearchCatalog, args{Query: item.Name})
-	product, _, _ := shop.FindVariant(found.Products, item.SKU)
+	product, _ := shop.ProductOf(found.Products, item)
 	return product
 }
 
