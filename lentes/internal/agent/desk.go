@@ -59,7 +59,7 @@ type Conversation struct {
 	agent    Agent
 	guidance Guidance
 	opening  *shop.Account // read by Open, and fresh enough for the first turn
-	frozen bool // opening serves every turn
+	frozen   bool          // opening serves every turn
 	speaking sync.Mutex
 }
 

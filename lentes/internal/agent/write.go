@@ -120,3 +120,16 @@ func (d Desk) SendPending(ctx context.Context) error {
 	}
 	return err
 }
+
+// KeepSending calls SendPending now and at each interval, until ctx ends.
+func (d Desk) KeepSending(ctx context.Context, interval time.Duration, warn func(error)) {
+	for ctx.Err() == nil {
+		if err := d.SendPending(ctx); err != nil && ctx.Err() == nil {
+			warn(err)
+		}
+		select {
+		case <-time.After(interval):
+		case <-ctx.Done():
+		}
+	}
+}

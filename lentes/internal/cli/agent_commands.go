@@ -7,6 +7,9 @@ import (
 )
 
 func agentCommands() []*cli.Command {
+	reportFlags := func() []cli.Flag {
+		return []cli.Flag{storeFlag(), cmdline.FormatFlag("text", "json"), cmdline.LangFlag()}
+	}
 	return []*cli.Command{{
 		Name:      "chat",
 		Usage:     "talk to the agent as one shopper",
@@ -18,9 +21,34 @@ it talks to the offline agent, and with no --shop, in the demo shop.
    lentes chat "Cadê meu pedido?" "Quero devolver o vestido"
    lentes chat --shopper demo-4 --lang en --model gpt-4o-mini
    lentes chat --shop shop.yaml --shopper PROFILE_ID`,
-		Flags: append(deskFlags(),
+		Flags: append(append(deskFlags(), reportFlags()...),
 			&cli.StringFlag{Name: "shopper", Usage: "the signed-in shopper's `ID`", DefaultText: "demo-1 in the demo shop"},
-			agentURLFlag(), liveWritesFlag(), storeFlag(), cmdline.FormatFlag("text", "json"), cmdline.LangFlag(), cmdline.NoColorFlag()),
+			agentURLFlag(), liveWritesFlag(), cmdline.NoColorFlag()),
 		Action: withStore(chat),
+	}, {
+		Name:      "forget",
+		Usage:     "erase a shopper from the store",
+		ArgsUsage: "SHOPPER",
+		Description: `Erases the shopper's chats, writes and rehearsed conversations. SHOPPER is an id
+or, with --shop, an e-mail address to look up.
+
+   lentes forget demo-1`,
+		Flags:  append(reportFlags(), shopFlag()),
+		Action: withStore(forget),
+	}, {
+		Name:  "guidance",
+		Usage: "read and change the agent's instructions",
+		Description: `Each change is a new version, and a rehearsal records the one that it ran with.
+
+   lentes guidance show > guidance.md
+   lentes guidance set guidance.md --note "Offer an exchange before a return"`,
+		Subcommands: []*cli.Command{
+			{Name: "show", Usage: "print the latest version, or another", ArgsUsage: "[VERSION]", Flags: reportFlags(), Action: withStore(showGuidance)},
+			{Name: "list", Usage: "list the versions", Flags: reportFlags(), Action: withStore(listGuidance)},
+			{
+				Name: "set", Usage: "save a file as the next version", ArgsUsage: "FILE", Action: withStore(setGuidance),
+				Flags: append(reportFlags(), &cli.StringFlag{Name: "note", Usage: "why, in a few `WORDS`"}),
+			},
+		},
 	}}
 }

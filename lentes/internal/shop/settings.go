@@ -87,6 +87,9 @@ func LoadSettings(path string) (Settings, error) {
 	if s.Rules, err = f.rules(s.Source); err != nil || f.Catalog == "" {
 		return s, err
 	}
+	if s.Source == DemoSource {
+		return s, f.Source.Pos.Errorf("a loja demo tem seu próprio catálogo; remova catalog", "the demo shop has its own catalogue; remove catalog")
+	}
 	if !filepath.IsAbs(f.Catalog) {
 		f.Catalog = filepath.Join(filepath.Dir(path), f.Catalog)
 	}
