@@ -3,6 +3,7 @@ package finding
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"example.com/lifecycle/pkg/i18n"
@@ -43,6 +44,7 @@ type Finding struct {
 	Witness   []i18n.Message // the evidence, a line each
 	Fix       i18n.Message
 	Related   []string // ids of the other journeys involved
+	Measure   float64  // of a rule with a limit, how much there is: more is worse
 	Pos       Position
 }
 
@@ -57,6 +59,7 @@ type Record struct {
 	Witness   []string `json:"witness,omitempty"`
 	Fix       string   `json:"fix"`
 	Related   []string `json:"related"`
+	Measure   float64  `json:"measure,omitempty"`
 	File      string   `json:"file"`
 	Line      int      `json:"line"`
 	Column    int      `json:"column"`
@@ -67,7 +70,8 @@ func (f *Finding) Record(l i18n.Lang) Record {
 	r := Record{
 		RuleID: f.RuleID, Severity: f.Severity.String(), JourneyID: f.JourneyID,
 		Title: f.Title.In(l), Detail: f.Detail.In(l), Fix: f.Fix.In(l), Related: f.Related,
-		File: f.Pos.File, Line: f.Pos.Line, Column: f.Pos.Column,
+		Measure: min(f.Measure, math.MaxFloat32), // JSON has no infinity
+		File:    f.Pos.File, Line: f.Pos.Line, Column: f.Pos.Column,
 	}
 	if f.StepID != "" {
 		r.StepID = &f.StepID

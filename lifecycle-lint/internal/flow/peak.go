@@ -24,10 +24,11 @@ const weightScale = 1000
 
 // Peak is the heaviest week that one person can live through.
 type Peak struct {
-	Pressure   float64 // +Inf when messages repeat with no time between them
-	UpperBound bool    // the true figure may be lower
-	Messages   int     // in that week
-	Witness    []Send  // the first of them
+	Pressure   float64       // +Inf when messages repeat with no time between them
+	UpperBound bool          // the true figure may be lower
+	Messages   int           // in that week
+	Span       time.Duration // from the first of them to the last
+	Witness    []Send        // the first of them
 }
 
 // mostWitnessed bounds a witness: a loop of seconds sends thousands of messages a week.
@@ -65,6 +66,7 @@ func (w *Walk) peak(weights Weights) (peak Peak, path []int, opens int) {
 		if peak.Messages++; len(peak.Witness) < mostWitnessed {
 			peak.Witness = append(peak.Witness, send)
 		}
+		peak.Span = send.At - peak.Witness[0].At
 	}
 	return peak, path, opens
 }

@@ -1,0 +1,158 @@
+package lint
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"example.com/lifecycle/lifecycle-lint/internal/parallel"
+	"example.com/lifecycle/pkg/finding"
+	"example.com/lifecycle/pkg/journey"
+	"example.com/lifecycle/pkg/textfile"
+	"example.com/lifecycle/pkg/yamldoc"
+)
+
+// Input is what some files hold.
+type Input struct {
+	Journeys   []*journey.Journey
+	Unreadable []*finding.Finding // an L000 for each file that could not be read
+	Notes      []journey.Note
+	Ignores    []journey.Ignore
+	Passed     []string // files found in a folder that are sound, and about something else
+}
+
+// Source is a file to read, from the disk or from anywhere else.
+type Source struct {
+	Name  string
+	Found bool // in a folder, and so allowed not to be a journey
+	Read  func() ([]byte, error)
+}
+
+// Load reads files, and the YAML and JSON files in folders and below, but for hidden
+// ones and those that match a pattern of [Config].Exclude. A file that cannot be read
+// is no error, but a path that is missing or holds no journey is.
+func Load(ctx context.Context, paths []string, exclude ...string) (*Input, error) {
+	var sources []Source
+	under := make([][]int, len(paths)) // of each path, its sources
+	known := map[string]int{}          // by absolute path, since two paths may hold one file
+	for i, path := range paths {
+		files, err := list(path, exclude)
+		if err != nil {
+			return nil, err
+		}
+		for _, file := range files {
+			at, seen := known[file.absolute]
+			if !seen {
+				at, known[file.absolute] = len(sources), len(sources)
+				sources = append(sources, Source{Name: file.name, Found: true, Read: func() ([]byte, error) {
+					return textfile.Read(file.name, yamldoc.MaxBytes)
+				}})
+			}
+			sources[at].Found = sources[at].Found && file.found
+			under[i] = append(under[i], at)
+		}
+	}
+	in, passed, err := read(ctx, sources)
+	if err != nil {
+		return nil, err
+	}
+	for i, path := range paths {
+		if !slices.ContainsFunc(under[i], func(at int) bool { return !passed[at] }) {
+			return nil, fmt.Errorf("%s holds no journey: expected journey YAML, or a Klaviyo or n8n export, in .yaml, .yml or .json files", path)
+		}
+	}
+	return in, nil
+}
+
+// Read is [Load] for files that need not be on the disk.
+func Read(ctx context.Context, sources []Source) (*Input, error) {
+	in, _, err := read(ctx, sources)
+	return in, err
+}
+
+func read(ctx context.Context, sources []Source) (in *Input, passed []bool, err error) {
+	type result struct {
+		file *journey.File
+		err  error
+	}
+	results := parallel.Map(len(sources), func(i int) result {
+		if ctx.Err() != nil {
+			return result{}
+		}
+		text, err := sources[i].Read()
+		if err != nil {
+			return result{err: err}
+		}
+		file, err := Parse(sources[i].Name, text)
+		return result{file, err}
+	})
+	if err := ctx.Err(); err != nil {
+		return nil, nil, err
+	}
+	in, passed = &Input{}, make([]bool, len(sources))
+	for i, r := range results {
+		switch {
+		case r.err == nil:
+			in.Journeys = append(in.Journeys, r.file.Journeys...)
+			in.Notes = append(in.Notes, r.file.Notes...)
+			in.Ignores = append(in.Ignores, r.file.Ignores...)
+		case sources[i].Found && errors.Is(r.err, journey.ErrOtherContent):
+			in.Passed, passed[i] = append(in.Passed, sources[i].Name), true
+		default:
+			in.Unreadable = append(in.Unreadable, unreadable(sources[i].Name, r.err))
+		}
+	}
+	return in, passed, nil
+}
+
+type listed struct {
+	name, absolute string
+	found          bool
+}
+
+func list(path string, exclude []string) ([]listed, error) {
+	info, err := os.Stat(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("%s does not exist", path)
+	} else if err != nil {
+		return nil, err
+	}
+	absolute, err := filepath.Abs(path)
+	if err != nil || !info.IsDir() {
+		return []listed{{name: filepath.Clean(path), absolute: absolute}}, err
+	}
+	var files []listed
+	err = fs.WalkDir(os.DirFS(path), ".", func(below string, entry fs.DirEntry, err error) error {
+		file := listed{filepath.Join(path, below), filepath.Join(absolute, below), true}
+		switch skip := below != "." && Skips(file.absolute, exclude); {
+		case err != nil:
+			return fmt.Errorf("%s: %w", file.name, errors.Unwrap(err))
+		case skip && entry.IsDir():
+			return fs.SkipDir
+		case !skip && MayHoldJourneys(below) && (entry.Type().IsRegular() || entry.Type() == fs.ModeSymlink):
+			files = append(files, file)
+		}
+		return nil
+	})
+	return files, err
+}
+
+// MayHoldJourneys reports whether a search of folders reads a file of this name.
+func MayHoldJourneys(name string) bool {
+	return slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(name)))
+}
+
+// Skips reports whether a search of folders passes over the file or folder at an absolute path.
+func Skips(path string, exclude []string) bool {
+	name := filepath.Base(path)
+	return strings.HasPrefix(name, ".") || name == "node_modules" || slices.ContainsFunc(exclude, func(pattern string) bool {
+		byName, _ := filepath.Match(pattern, name) // the config's reader has refused a bad pattern
+		byPath, _ := filepath.Match(pattern, path)
+		return byName || byPath
+	})
+}
