@@ -1,0 +1,74 @@
+package rehearsal
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"example.com/lifecycle/lentes/internal/queue"
+	"example.com/lifecycle/lentes/internal/runs"
+)
+
+// Execute works on a run until nothing is pending, with so many conversations at
+// a time. A conversation that breaks is stored as an error and is not an error
+// here. When ctx ends the run is paused, so that workers stop spending too.
+func (s Stage) Execute(ctx context.Context, id string, workers int) error {
+	run, err := s.Run(ctx, id)
+	if err != nil {
+		return err
+	}
+	err = s.drain(ctx, run, workers, false)
+	if ctx.Err() != nil {
+		grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), 5*time.Second)
+		defer cancel()
+		return errors.Join(ctx.Err(), s.Pause(grace, run.ID))
+	}
+	if err != nil {
+		return err
+	}
+	// Storing the report now spares its first reader the wait.
+	_, err = queue.Patiently(ctx, s.DB, func() (runs.Summary, error) { return s.Summary(ctx, run.ID) })
+	return err
+}
+
+const idlePoll = 250 * time.Millisecond
+
+// Work joins each waiting run in turn, oldest first, until ctx ends, and tells
+// onJoin of each. It returns an error when it cannot work, as with a refused key,
+// and leaves the conversations to the workers that can.
+func (s Stage) Work(ctx context.Context, workers int, onJoin func(runs.Run)) error {
+	if s.DB.Pool() == nil {
+		return errors.New("a worker needs a Postgres store; on SQLite, 'lentes rehearse --workers N' does the work itself")
+	}
+	for {
+		waiting, err := queue.Patiently(ctx, s.DB, func() ([]runs.Run, error) { return s.Waiting(ctx) })
+		if len(waiting) > 0 {
+			onJoin(waiting[0])
+			err = s.drain(ctx, waiting[0], workers, true)
+		}
+		if err != nil {
+			return err
+		}
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-time.After(idlePoll):
+		}
+	}
+}
+
+func (s Stage) drain(ctx context.Context, run runs.Run, workers int, guest bool) error {
+	if run.Finished() {
+		return nil
+	}
+	show, err := queue.Patiently(ctx, s.DB, func() (*performance, error) { return s.prepare(ctx, run, guest) })
+	if err != nil {
+		return err
+	}
+	return queue.Drain(ctx, s.DB, queue.Batch{
+		Name:    run.ID,
+		Pending: func(ctx context.Context) ([]string, error) { return s.Pending(ctx, run.ID) },
+		Over:    func(ctx context.Context) (bool, error) { return s.Over(ctx, run) },
+		Do:      show.do,
+	}, workers)
+}

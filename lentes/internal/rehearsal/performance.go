@@ -1,0 +1,185 @@
+package rehearsal
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"example.com/lifecycle/lentes/internal/agent"
+	"example.com/lifecycle/lentes/internal/grade"
+	"example.com/lifecycle/lentes/internal/queue"
+	"example.com/lifecycle/lentes/internal/runs"
+	"example.com/lifecycle/lentes/internal/shopper"
+	"example.com/lifecycle/pkg/llm"
+)
+
+// performance is one process's work on one run.
+type performance struct {
+	book   runs.Book
+	run    runs.Run
+	world  runs.World
+	desk   agent.Desk
+	prompt string
+	// players are hired at the first job, so that a process that only waits needs no key.
+	players func() (players, error)
+	// guest marks a worker, which leaves a run that it cannot serve instead of failing it.
+	guest            bool
+	talking, judging breaker
+}
+
+func (s Stage) prepare(ctx context.Context, run runs.Run, guest bool) (*performance, error) {
+	world, err := s.World(ctx, run.ID)
+	if err != nil {
+		return nil, err
+	}
+	prompt, err := s.JudgePrompt(ctx, run.JudgePrompt)
+	if err != nil {
+		return nil, err
+	}
+	desk := agent.RealDesk(nil, world.Rules, s.DB, s.Knowledge)
+	if run.Demo {
+		if desk, err = agent.DemoDesk(ctx, s.DB, s.Knowledge); err != nil {
+			return nil, err
+		}
+	}
+	return &performance{
+		book: s.Book, run: run, world: world, prompt: prompt.Text, guest: guest,
+		players: sync.OnceValues(func() (players, error) { return s.hire(run.Cast) }),
+		desk: agent.Desk{
+			Rules: world.Rules,
+			Now:   func() time.Time { return world.Now },
+			Search: func(ctx context.Context, question string, limit int) (agent.Found, error) {
+				return queue.Patiently(ctx, s.DB, func() (agent.Found, error) { return desk.Search(ctx, question, limit) })
+			},
+		},
+	}, nil
+}
+
+// do holds a conversation and judges it, storing each step as it ends and
+// skipping any that is stored already.
+func (p *performance) do(ctx context.Context, id string) error {
+	cast, err := p.players()
+	if err != nil {
+		return err
+	}
+	record, err := queue.Patiently(ctx, p.book.DB, func() (runs.Record, error) {
+		record, err := p.book.Record(ctx, id)
+		if errors.Is(err, runs.ErrNotFound) {
+			return record, nil // its shopper was forgotten
+		}
+		return record, err
+	})
+	if err != nil || record.Judging != p.run.Judging {
+		return err
+	}
+	if record.Code == grade.Pending {
+		outcome, err := p.hold(ctx, cast, record.Case)
+		if err != nil {
+			return err
+		}
+		kept, err := queue.Patiently(ctx, p.book.DB, func() (bool, error) { return p.book.Finish(ctx, id, outcome) })
+		switch {
+		case err != nil || outcome.Problem != "":
+			return err
+		case !kept: // the judge must see the transcript that counts
+			return p.do(ctx, id)
+		}
+		record.Transcript = outcome.Transcript
+	}
+	if record.Judge != grade.Pending {
+		return nil
+	}
+	return p.judge(ctx, cast.judge, record)
+}
+
+func (p *performance) hold(ctx context.Context, cast players, c runs.Case) (outcome runs.Outcome, err error) {
+	if err = p.talking.tripped(); err == nil {
+		outcome.Transcript.Turns, outcome.Usage, err = p.converse(ctx, cast, c)
+		p.talking.note(err)
+	}
+	if err != nil {
+		outcome.Problem = err.Error()
+		return outcome, p.reasonToLeave(ctx, &p.talking)
+	}
+	outcome.Transcript.Checks = grade.Code(c.Scenario, outcome.Transcript.Turns)
+	outcome.Cause = grade.CodeCause(c.Scenario, outcome.Transcript.Turns, outcome.Transcript.Checks)
+	return outcome, nil
+}
+
+func (p *performance) converse(ctx context.Context, cast players, c runs.Case) (turns []agent.Turn, usage llm.Usage, err error) {
+	desk := p.desk
+	desk.Shop = setShop{c.Account, p.world.Catalog}
+	conversation, err := desk.Sandbox(ctx, c.Account.Shopper.ID, cast.agent, p.world.Guidance)
+	if err != nil {
+		return nil, usage, err
+	}
+	customer := shopper.New(c.Scenario, cast.shopper)
+	for {
+		message, err := customer.Next(ctx, turns)
+		if message == "" {
+			return turns, usage.Plus(customer.Spent()), err
+		}
+		turn, err := conversation.Say(ctx, message)
+		turns, usage = append(turns, turn), usage.Plus(turn.Usage)
+		if err != nil {
+			return turns, usage.Plus(customer.Spent()), fmt.Errorf("the agent could not answer: %w", err)
+		}
+	}
+}
+
+func (p *performance) judge(ctx context.Context, model *llm.Client, record runs.Record) error {
+	var verdict grade.Verdict
+	err := p.judging.tripped()
+	if err == nil {
+		verdict, err = grade.Judge(ctx, model, p.prompt, record.Evidence(p.world))
+		p.judging.note(err)
+	}
+	if err != nil {
+		verdict.Error = "the judge gave no verdict: " + err.Error()
+		if err := p.reasonToLeave(ctx, &p.judging); err != nil {
+			return err
+		}
+	}
+	_, err = queue.Patiently(ctx, p.book.DB, func() (struct{}, error) {
+		return struct{}{}, p.book.SaveVerdict(ctx, record.ID, p.run.Judging, verdict)
+	})
+	return err
+}
+
+// reasonToLeave is not nil when a failure is this process's own, so that the
+// job must stay pending instead of being stored as an error.
+func (p *performance) reasonToLeave(ctx context.Context, b *breaker) error {
+	if p.guest && ctx.Err() == nil {
+		return b.tripped()
+	}
+	return ctx.Err()
+}
+
+// outagesInARow is how many calls may exhaust their retries before the endpoint counts as down.
+const outagesInARow = 20
+
+// breaker stops calls to an endpoint once every further one would fail too.
+type breaker struct {
+	mu      sync.Mutex
+	outages int
+	cause   error
+}
+
+func (b *breaker) note(err error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.outages++; !errors.Is(err, llm.ErrUnavailable) {
+		b.outages = 0
+	}
+	if b.cause == nil && (llm.Fatal(err) || b.outages >= outagesInARow) {
+		b.cause = err
+	}
+}
+
+func (b *breaker) tripped() error {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.cause
+}
