@@ -50,7 +50,7 @@ func (v runView) example(e runs.Example) {
 }
 
 func (v runView) remedy(gap runs.Gap) {
-	fix := v.lang.T("guidance save ARQUIVO", "guidance save FILE")
+	fix := v.lang.T("guidance set ARQUIVO", "guidance set FILE")
 	if gap.Kind == runs.Knowledge {
 		fix = v.lang.T("sources add ARQUIVO", "sources add FILE")
 		if policy, shipped := shop.DemoPolicy("demo:" + gap.Cause.Subject()); shipped && gap.Demo {

@@ -19,7 +19,7 @@ written to a shop. It exits 1 if a conversation failed, and 2 if one broke.
    lentes rehearse scenarios/ --shop shop.yaml --model gpt-4o-mini --trials 5
    lentes rehearse --agent-url http://127.0.0.1:8000/agent --scenario venda-final
    lentes rehearse --resume r7`,
-		Flags: runFlags(slices.Concat(deskFlags(), castFlags(), workFlags(), []cli.Flag{
+		Flags: runFlags(slices.Concat(deskFlags(), castFlags(), limitFlags(), []cli.Flag{
 			agentURLFlag(), guidanceVersionFlag(), judgePromptFlag(),
 			&cli.IntFlag{Name: "trials", Value: rehearsal.DefaultTrials, Usage: "try each scenario `K` times"},
 			&cli.StringSliceFlag{Name: "scenario", Usage: "run only the scenario with this `ID` or topic; may be repeated"},
@@ -47,7 +47,7 @@ It exits 0 only if the gap is fixed.
 		Action: withStage(rerun),
 	}, {
 		Name: "rejudge", Usage: "judge a run's stored conversations again, and compare the two judges", ArgsUsage: "RUN",
-		Description: "Holds no new conversation.\n\n   lentes judge save prompt.txt && lentes rejudge r7\n   lentes rejudge r7 --judge-model gpt-4o",
+		Description: "Holds no new conversation.\n\n   lentes judge set prompt.txt && lentes rejudge r7\n   lentes rejudge r7 --judge-model gpt-4o",
 		Flags: runFlags(append(workFlags(), judgePromptFlag(),
 			&cli.StringFlag{Name: "judge-model", Aliases: []string{"model"}, Usage: "the judge's `MODEL`", DefaultText: "the run's"})...),
 		Action: withStage(rejudge),
@@ -132,23 +132,24 @@ func judgeCommand() *cli.Command {
 			Name: "show", Usage: "print a version, by default the newest", ArgsUsage: "[VERSION]", Description: "   lentes judge show > prompt.txt",
 			Flags: runFlags(), Action: withBook(showJudgePrompt),
 		}, {
-			Name: "save", Usage: "store a file as the next version", ArgsUsage: "FILE", Description: `   lentes judge save prompt.txt --note "stricter on dates"`,
+			Name: "set", Usage: "store a file as the next version", ArgsUsage: "FILE", Description: `   lentes judge set prompt.txt --note "stricter on dates"`,
 			Flags: runFlags(&cli.StringFlag{Name: "note", Usage: "say in this `TEXT` what changed"}), Action: withBook(saveJudgePrompt),
 		}},
 	}
 }
 
 // runFlags adds the flags of every command that reports on runs.
-func runFlags(own ...cli.Flag) []cli.Flag {
-	return append(own, storeFlag(), cmdline.FormatFlag("text", "json"), cmdline.LangFlag(), cmdline.NoColorFlag())
-}
+func runFlags(own ...cli.Flag) []cli.Flag { return append(own, reportFlags()...) }
 
 // workFlags are those of a command that holds or judges conversations.
-func workFlags() []cli.Flag {
-	return append(embeddingFlags(),
+func workFlags() []cli.Flag { return append(embeddingFlags(), limitFlags()...) }
+
+func limitFlags() []cli.Flag {
+	return []cli.Flag{
 		&cli.UintFlag{Name: "workers", Value: rehearsal.DefaultWorkers, Usage: "hold `N` conversations at a time; on Postgres, 0 leaves them to 'lentes worker'"},
 		&cli.UintFlag{Name: "max-tokens", Usage: "stop calling models after `N` tokens", DefaultText: "no cap"},
-		&cli.Float64Flag{Name: "max-cost", Usage: "stop calling models after this many `DOLLARS`; needs LIFECYCLE_PRICES", DefaultText: "no cap"})
+		&cli.Float64Flag{Name: "max-cost", Usage: "stop calling models after this many `DOLLARS`; needs LIFECYCLE_PRICES", DefaultText: "no cap"},
+	}
 }
 
 // castFlags are what castOf reads, beside deskFlags and agentURLFlag.

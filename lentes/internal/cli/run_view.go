@@ -214,7 +214,7 @@ func (v runView) judgeFamily(f runs.JudgeFamily) {
 
 func (v runView) failingScenarios(s runs.Summary) {
 	const listed = 10
-	rows := [][]string{v.header("cenários com falha|codigo|juiz", "scenarios that failed|codigo|juiz")}
+	rows := [][]string{v.header("cenários com falha|passou em codigo|em juiz", "scenarios with failures|passed codigo|passed juiz")}
 	for _, t := range s.Scenarios {
 		if t.Code.Failed+t.Judge.Failed > 0 {
 			rows = append(rows, []string{oneLine(t.Scenario, 60), v.share(t.Code.Decided()), v.share(t.Judge.Decided())})
