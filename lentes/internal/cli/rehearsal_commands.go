@@ -139,7 +139,9 @@ func judgeCommand() *cli.Command {
 }
 
 // runFlags adds the flags of every command that reports on runs.
-func runFlags(own ...cli.Flag) []cli.Flag { return append(own, reportFlags()...) }
+func runFlags(own ...cli.Flag) []cli.Flag {
+	return append(own, storeFlag(), cmdline.FormatFlag("text", "json"), cmdline.LangFlag(), cmdline.NoColorFlag())
+}
 
 // workFlags are those of a command that holds or judges conversations.
 func workFlags() []cli.Flag { return append(embeddingFlags(), limitFlags()...) }
