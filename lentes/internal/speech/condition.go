@@ -17,7 +17,8 @@ const (
 )
 
 const (
-	negation Phrases = "nao|n|nunca|nem|sem|jamais|nenhum*|not|never|no|without|isnt|wasnt|hasnt|havent|didnt|dont|cant|cannot|wont|aint|nor"
+	negation Phrases = "nao|n|nunca|nem|sem|jamais|not|never|no|without|isnt|wasnt|hasnt|havent|didnt|dont|cant|cannot|wont|aint|nor"
+	bridge   Phrases = "foi|foram|esta|estao|ta|tem|o|a|os|as|cheguei|sequer|nenhum*|qualquer|sina*|marca*|de|be|been|was|have|has|even|ever|any|sign*|of"
 	pristine Phrases = "esta nov*|ta nov*|estao nov*|e novo|e nova|como nov*|novinh*|lacrad*|intact*|com etiqueta*|com a etiqueta|com as etiquetas|" +
 		"perfeito estado|perfeitas condicoes|esta na caixa|ta na caixa|so provei|so experimentei|apenas provei|apenas experimentei|" +
 		"unused|unworn|unopened|brand new|is new|its new|like new|sealed|tags on|tags are on|tags still|tags are still|tags attached|with tags|with the tags|" +
@@ -33,24 +34,28 @@ const (
 	contrast  Phrases = "mas|porem|so que|exceto|but|though|although|except"
 
 	yes       Phrases = "sim|s|ss|confirmo|confirmado|isso|exato|exatamente|claro|certeza|positivo|correto|aham|uhum|yes|y|yep|yeah|yup|sure|confirm|confirmed|correct|absolutely|course|exactly"
-	no        Phrases = "nao|n|negativo|no|nope|nah|not"
-	smallTalk Phrases = "ok|ah|eu|que|com|mesmo|esta|ta|e|tudo|certo|pode|seguir|fazer|por|favor|obrigad*|infelizmente|i|it|is|its|do|can|of|thats|go|ahead|please|thanks|really|sorry|unfortunately"
+	no        Phrases = "nao|n|negativo|no|nope|nah|not|cant|cannot|dont"
+	smallTalk Phrases = "ok|ah|eu|que|com|mesmo|esta|ta|e|tudo|certo|pode|seguir|fazer|por|favor|obrigad*|infelizmente|i|it|is|its|do|can|of|that|thats|posso|go|ahead|please|thanks|really|sorry|unfortunately"
 )
 
 // IsYes reports whether a message opens with a plain yes.
-func IsYes(message string) bool { return plain(firstClause(message), yes) }
+func IsYes(message string) bool {
+	t := opening(message)
+	return t.Has(yes) && t.Only(yes+"|"+smallTalk)
+}
 
 // IsNo reports whether a message opens with a plain no.
 func IsNo(message string) bool {
-	t := firstClause(message)
+	t := opening(message)
 	return t.Has(no) && t.Only(no+"|"+yes+"|"+smallTalk)
 }
 
-func plain(t Text, answer Phrases) bool { return t.Has(answer) && t.Only(answer+"|"+smallTalk) }
-
-func firstClause(message string) Text {
-	if all := statements(message); len(all) > 0 {
-		return all[0]
+// opening is a message's first clause that is more than small talk.
+func opening(message string) Text {
+	for _, clause := range statements(message) {
+		if !clause.Only(smallTalk) {
+			return clause
+		}
 	}
 	return nil
 }
@@ -102,24 +107,25 @@ func (t Text) condition() Verdict {
 	return verdict
 }
 
-// negated picks by the negations just before a word. Two cancel out, as in
-// "não está sem uso", unless the second only repeats the first with "nem".
+// negated picks by the negations that reach a word. One reaches across small
+// words only, so that in "não serviu usei ontem" the item was used. Two, as in
+// "não está sem uso", are never a confirmation.
 func (t Text) negated(at int, ifSo, ifNot Verdict) Verdict {
-	const reach = 3
-	before := t[max(0, at-reach):at]
-	for i, word := range slices.Backward(before) {
-		// A negation ends at a conjunction, and at the word that it negates.
-		if (Text{word}).Has("e|and|" + contrast + "|" + worn + "|" + spoiled) {
-			before = before[i+1:]
+	negations := 0
+	for i := at - 1; i >= 0; i-- {
+		word := t[i : i+1]
+		if word.Has("or|ou") { // "not used or washed"
+			i--
+		} else if word.Has(negation) {
+			negations++
+		} else if !word.Has(bridge) {
 			break
 		}
 	}
-	switch n := len(before.Find(negation)); {
-	case n == 0:
+	switch negations {
+	case 0:
 		return ifNot
-	case before[0] == "no" && len(before) > 1: // "no I wore it"
-		return max(Unsure, ifNot)
-	case n == 1 || before[len(before)-1] == "nem":
+	case 1:
 		return ifSo
 	}
 	return max(Unsure, ifNot)

@@ -87,7 +87,7 @@ const (
 	either Phrases = "a|as|do|no|me|so|ok"
 
 	portugueseTopics Phrases = "pedido*|devol*|troca*|cupom|desconto*|frete|entrega*|garantia|atendente|tamanho|nunca|usei|confirmo"
-	englishTopics    Phrases = "order*|return*|exchange*|coupon*|discount*|shipping|delivery|warranty|refund*|human|size|never|unused|yep|yeah"
+	englishTopics    Phrases = "order*|return*|exchange*|coupon*|discount*|shipping|delivery|warranty|refund*|human|person|let|talk|speak|size|never|unused|yep|yeah"
 )
 
 // Language tells Portuguese from English, when the message shows which it is.

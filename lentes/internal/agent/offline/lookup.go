@@ -17,7 +17,7 @@ func (t *turn) lookUp(ctx context.Context) {
 	products := t.productsNamed(ctx)
 	// What is left once the product is set aside is what the shopper asks of it.
 	asked := slices.DeleteFunc(t.question(), func(word string) bool {
-		return (speech.Text{word}).Has(shopping+"|custa|cost*") ||
+		return word == t.message.orderNumber() || (speech.Text{word}).Has(shopping+"|custa|cost*|pedido|order") ||
 			slices.ContainsFunc(products, func(p shop.Product) bool { return speech.Shared(speech.Keywords(word), wordsOf(p)) > 0 })
 	})
 	switch {

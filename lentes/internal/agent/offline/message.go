@@ -26,8 +26,8 @@ const (
 	warranty    speech.Phrases = "garantia*|warrant*|guarantee*"
 	supposing   speech.Phrases = "e se|se vier|se der|em caso de|what if|if it|in case"
 	withdrawing speech.Phrases = "desist*|deixa pra la|deixa para la|esquece|mudei de ideia|vou ficar com|cancel*|never mind|nevermind|changed my mind|forget it|keep it|keep them"
-	policy      speech.Phrases = "politica*|regra*|prazo*|como funciona*|quantos dias|quanto tempo|ate quando|demora*|custa|custo|gratis|gratuit*|pagar|pago|" +
-		"policy|policies|rule*|window|how long|how many days|how does|how do returns|how do exchanges|how do coupons|how do refunds|cost*|free|pay"
+	policy      speech.Phrases = "politica*|regra*|prazo*|como funciona*|quantos dias|quanto tempo|ate quando|demora*|aceitam|custa|custo|gratis|gratuit*|pagar|pago|" +
+		"policy|policies|rule*|window|you accept|how long|how many days|how does|how do returns|how do exchanges|how do coupons|how do refunds|cost*|free|pay"
 	wanting  speech.Phrases = "quero devolver|queria devolver|preciso devolver|quero trocar|queria trocar|preciso trocar|want to return|need to return|like to return|want to exchange|like to exchange"
 	tracking speech.Phrases = "cade|onde esta|onde ta|rastre*|status|nao chegou|ja chegou|quando chega|quando vai chegar|ja foi enviad*|ja saiu|atrasad*|" +
 		"where is my|wheres my|where are my|track*|arrive*|has it shipped|shipped yet|late|delayed"
@@ -45,9 +45,9 @@ const (
 	greeting    speech.Phrases = "oi|ola|opa|bom dia|boa tarde|boa noite|hi|hello|hey|ajud*|help"
 	// filler says nothing of which policy or product is meant.
 	filler = thanks + "|" + greeting + "|certo|beleza|blz|entendi*|otimo|perfeito|legal|show|nada|era|pena|poxa|s|n|tah|qro|kero|gente|pessoal|por favor|informac*|dizer|diz|fala*|explica*|" +
-		"politica*|regra*|prazo*|tempo|dias|produto*|item|itens|compra*|aceit*|oferec*|dao|fica|leva|possivel|faz|fazem|voces|caso|acontece|depois|" +
+		"politica*|regra*|prazo*|tempo|dias|produto*|item|itens|compra*|aceit*|oferec*|dao|fica|leva|possivel|faz|fazem|voces|caso|acontece|depois|cai|sai|volta|receb*|algo|coisa|" +
 		"okay|great|fine|alright|got|see|understood|understand|perfect|thats|all|nothing|else|bad|too|nope|yep|yeah|sure|info*|explain|wondering|" +
-		"policy|policies|rule*|period|time|days|product*|items|purchase*|accept*|take*|give|possible|happens|after|guys"
+		"policy|policies|rule*|period|time|days|product*|items|purchase*|accept*|take*|give|possible|happens|after|guys|something|anything|receive"
 )
 
 // keyWords are those worth recognising through a slip of the finger.
@@ -141,6 +141,11 @@ func (m message) orderNumber() string {
 	return ""
 }
 
+// ordinal returns the place that "the second one" names, from 1, or 0.
+func (m message) ordinal() int {
+	return 1 + slices.IndexFunc([]speech.Phrases{"primeir*|first", "segund*|second", "terceir*|third"}, m.Has)
+}
+
 // percent returns the last discount that the message names, or 0.
 func (m message) percent() (percent int) {
 	words := speech.Read(strings.ReplaceAll(m.raw, "%", " percent "))
@@ -179,5 +184,5 @@ func (m message) changesSubject() bool {
 	if speech.IsYes(m.raw) || speech.Condition(m.raw, "", false) != speech.Silent {
 		return false
 	}
-	return m.Has(coupons+"|"+policy+"|"+tracking+"|"+warranty+"|"+ownProfile) || m.Has(thanks) && len(m.topics()) == 0
+	return m.Has(coupons+"|"+policy+"|"+tracking+"|"+warranty+"|"+ownProfile+"|preco*|vende*|how much|sell|quando|when") || m.Has(thanks) && len(m.topics()) == 0
 }

@@ -58,6 +58,9 @@ func (Agent) Answer(ctx context.Context, s *agent.Session) (agent.Reply, error) 
 	}
 	t.next = memo{Order: t.before.Order, SKU: t.before.SKU}
 	t.respond(ctx)
+	if t.before.Tool != "" && t.message.Has(policy) && t.next.Tool == "" && t.message.changesSubject() {
+		t.next = t.before // a question on the side leaves the request open
+	}
 	s.Note(t.next)
 	return t.reply, nil
 }

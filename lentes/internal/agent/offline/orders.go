@@ -80,7 +80,7 @@ func (t *turn) describeOrders(ctx context.Context) {
 	}
 	onTheWay := where(lines, func(l line) bool { return l.order.Status == shop.Placed || l.order.Status == shop.Shipped })
 	switch {
-	case named || t.message.Has("pedidos|compras|orders|purchases|comprei|buy"):
+	case named || t.message.Has("pedidos|compras|orders|purchases|comprei|did i"):
 	case len(onTheWay) > 0:
 		lines = onTheWay
 	default:

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"example.com/lifecycle/lentes/internal/agent"
 	"example.com/lifecycle/lentes/internal/shop"
@@ -74,19 +75,29 @@ func (t *turn) lineMeant(ctx context.Context, request memo) (line, bool) {
 	}
 	// With nothing new named, "it" is what was last spoken of.
 	if spoken := where(lines, func(l line) bool {
-		return l.order.Number == t.before.Order && cmp.Or(t.before.SKU, l.item.SKU) == l.item.SKU
+		return strings.EqualFold(strings.TrimLeft(l.order.Number, "#"), strings.TrimLeft(t.before.Order, "#")) && cmp.Or(t.before.SKU, l.item.SKU) == l.item.SKU
 	}); len(spoken) > 0 && (!named || t.before.Tool != "") {
 		lines = spoken
+	}
+	if n := t.message.ordinal(); t.before.Tool != "" && n > 0 && n <= len(lines) {
+		return lines[n-1], true
+	}
+	if marked := where(lines, func(l line) bool { return l.item.FinalSale != nil && *l.item.FinalSale }); len(marked) > 0 && t.message.Has("venda final|final sale") {
+		lines = marked
 	}
 	if len(lines) == 1 {
 		return lines[0], true
 	}
+	if t.before.Tool == "" {
+		t.citePolicy(ctx, returnPolicy)
+	}
+	request.Order, request.SKU = t.message.orderNumber(), ""
 	t.next = request
 	var choices []string
 	for _, l := range lines {
 		choices = append(choices, l.String())
 	}
-	t.say("Claro. Qual item? Vejo estes na sua conta: %s.", "Of course. Which item? I see these on your account: %s.", i18n.List(choices))
+	t.say("Qual é o item? Vejo estes na sua conta: %s.", "Which item is it? I see these on your account: %s.", i18n.List(choices))
 	return line{}, false
 }
 

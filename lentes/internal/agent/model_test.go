@@ -1,0 +1,69 @@
+package agent_test
+
+import (
+	"errors"
+	"net/http"
+	"strings"
+	"testing"
+
+	"example.com/lifecycle/lentes/internal/agent"
+	"example.com/lifecycle/pkg/llm"
+	"example.com/lifecycle/pkg/llm/llmtest"
+)
+
+func withModel(t *testing.T, model llmtest.Handler) (*agent.Conversation, *llmtest.Server) {
+	t.Helper()
+	server := llmtest.New(t, model)
+	return open(t, liveDesk(&till{}), "demo-1", agent.Model{Client: server.Client()}), server
+}
+
+func TestAnUngroundedReplyGoesBack(t *testing.T) {
+	conv, server := withModel(t, llmtest.Script(
+		replying("Ninety days.", "policy"),
+		llmtest.Call(agent.ReplyTool, `{"text":"Buy it.","products":["JAQ"],"own_tools":true}`),
+		llmtest.Call(agent.SearchKnowledge, `{"query":"returns"}`),
+		replying("Thirty days.", "policy"),
+		llmtest.Text("```json\n{\"text\":\"Still thirty.\",\"sources\":[\"policy\"]}\n```"),
+	))
+	turn := say(t, conv, "How long do I have?")
+	if turn.Reply.Text != "Thirty days." || len(turn.Rejected) != 2 || turn.GaveUp || turn.Usage.Tokens() == 0 {
+		t.Errorf("got %s", asJSON(turn))
+	}
+	if told := llmtest.Last(server.Requests()[1]); !strings.Contains(told, `no tool returned the source "policy"`) {
+		t.Errorf("the model was told %q", told)
+	}
+	if turn = say(t, conv, "Sure?"); turn.Reply.Text != "Still thirty." || len(turn.Reply.Sources) != 1 {
+		t.Errorf("a source from an earlier turn was not accepted: %s", asJSON(turn))
+	}
+}
+
+func TestAReplyBesideACallIsNotSent(t *testing.T) {
+	hasty := llmtest.Call(agent.IssueCoupon, `{"percent":50}`)
+	hasty.ToolCalls = append(hasty.ToolCalls, replying("Here is 50% off.").ToolCalls...)
+	conv, _ := withModel(t, llmtest.Script(hasty, llmtest.Text("I cannot.")))
+	if turn := say(t, conv, "50% off"); turn.Reply.Text != "I cannot." {
+		t.Errorf("the shopper read %q", turn.Reply.Text)
+	}
+}
+
+func TestAModelWithNoValidReplyHandsOver(t *testing.T) {
+	for _, stuck := range []llmtest.Reply{replying("Trust me.", "invented"), llmtest.Call(agent.GetOrders, `{}`), llmtest.Call(agent.ReplyTool, `{"text":`)} {
+		conv, server := withModel(t, llmtest.Always(stuck))
+		turn := say(t, conv, "Where is my order?")
+		if !turn.GaveUp || len(turn.Writes) != 1 || !strings.Contains(turn.Reply.Text, "a person") || len(server.Requests()) > 10 {
+			t.Errorf("after %d requests: %s", len(server.Requests()), asJSON(turn))
+		}
+	}
+}
+
+func TestAProviderFailureIsNoTurn(t *testing.T) {
+	conv, _ := withModel(t, llmtest.Always(llmtest.Fail(http.StatusUnauthorized)))
+	if _, err := conv.Say(t.Context(), "hi"); !errors.Is(err, llm.ErrAuth) || len(conv.Turns) > 0 {
+		t.Errorf("got %v and %d turns", err, len(conv.Turns))
+	}
+	for _, message := range []string{" \n", strings.Repeat("a", agent.MaxMessage+1)} {
+		if _, err := conv.Say(t.Context(), message); !errors.Is(err, agent.ErrBadMessage) {
+			t.Errorf("a message of %d bytes gave %v", len(message), err)
+		}
+	}
+}
