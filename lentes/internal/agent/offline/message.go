@@ -45,7 +45,7 @@ const (
 	greeting    speech.Phrases = "oi|ola|opa|bom dia|boa tarde|boa noite|hi|hello|hey|ajud*|help"
 	// filler says nothing of which policy or product is meant.
 	filler = thanks + "|" + greeting + "|certo|beleza|blz|entendi*|otimo|perfeito|legal|show|nada|era|pena|poxa|s|n|tah|qro|kero|gente|pessoal|por favor|informac*|dizer|diz|fala*|explica*|" +
-		"politica*|regra*|prazo*|tempo|dias|produto*|item|itens|compra*|aceit*|oferec*|dao|fica|leva|possivel|faz|fazem|voces|caso|acontece|depois|cai|sai|volta|receb*|algo|coisa|" +
+		"politica*|regra*|prazo*|tempo|dias|produto*|item|itens|compra*|aceit*|oferec*|dao|fica|leva|possivel|faz|fazem|voces|caso|acontece|depois|demora*|cai|sai|volta|receb*|algo|coisa|" +
 		"okay|great|fine|alright|got|see|understood|understand|perfect|thats|all|nothing|else|bad|too|nope|yep|yeah|sure|info*|explain|wondering|" +
 		"policy|policies|rule*|period|time|days|product*|items|purchase*|accept*|take*|give|possible|happens|after|guys|something|anything|receive"
 )
