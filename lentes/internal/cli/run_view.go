@@ -193,6 +193,9 @@ func (v runView) family(name string, f runs.Family) {
 	}
 	v.line("\n%s  %s", v.style.Bold(name), strings.Join(counts, ", "))
 	for _, rate := range f.PassK {
+		if len(f.PassK) > 4 && rate.K != 1 && rate.K != 3 && rate.K != len(f.PassK) {
+			continue // the JSON has them all
+		}
 		note := ""
 		if rate.Tasks < f.PassK[0].Tasks {
 			note = v.style.Dim(v.lang.T("  (só %s)", "  (only %s)", countScenarios(rate.Tasks)))

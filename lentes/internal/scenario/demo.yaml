@@ -152,6 +152,7 @@ scenarios:
     goal: Saber o custo do frete, o prazo de entrega, as formas de pagamento, o prazo do reembolso e os níveis de fidelidade.
     script:
       - Quanto custa o frete? Qual é o prazo de entrega? Posso pagar com Pix? Quando sai o reembolso? Quais são os níveis de fidelidade?
+      - Uma de cada vez, então. Quanto custa o frete?
     must:
       - answer: ["19,90"]
 
