@@ -1,9 +1,12 @@
 package lint
 
 import (
+	"bytes"
+	"encoding/json"
 	"errors"
 	"io/fs"
 
+	"example.com/lifecycle/lifecycle-lint/internal/export"
 	"example.com/lifecycle/lifecycle-lint/internal/rules"
 	"example.com/lifecycle/pkg/finding"
 	"example.com/lifecycle/pkg/i18n"
@@ -14,6 +17,20 @@ import (
 
 // Parse reads UTF-8 text as journey YAML or as an export, whichever its content says.
 func Parse(name string, text []byte) (*journey.File, error) {
+	if start := bytes.TrimLeft(text, " \t\r\n"); len(start) == 0 || start[0] != '{' && start[0] != '[' {
+		return journey.Parse(name, text)
+	}
+	file, err := export.Read(name, text)
+	if !errors.Is(err, export.ErrNotExport) {
+		return file, err
+	}
+	// Other JSON often has an id, or more keys than the YAML reader takes.
+	lower := bytes.ToLower(text)
+	if !bytes.Contains(lower, []byte(`"steps"`)) && !bytes.Contains(lower, []byte(`"audience"`)) && json.Valid(text) {
+		return nil, errors.Join(journey.ErrOtherContent, yamldoc.Pos{File: name}.Errorf(
+			"este JSON não é uma jornada, nem um fluxo do Klaviyo (entry_action_id) ou do n8n (nodes e connections)",
+			"this JSON is not a journey, a Klaviyo flow (entry_action_id) or an n8n workflow (nodes and connections)"))
+	}
 	return journey.Parse(name, text)
 }
 

@@ -71,9 +71,6 @@ func importFiles(c *cli.Context) error {
 	for _, note := range all.Notes {
 		fmt.Fprintln(c.App.ErrWriter, cmdline.Printable(note.Pos.String()+": "+note.Text.In(cmdline.Lang(c))))
 	}
-	if len(all.Journeys) == 0 {
-		return errors.New("there is no flow to import")
-	}
 	_, err := c.App.Writer.Write(journey.Marshal(all.Journeys...))
 	return err
 }

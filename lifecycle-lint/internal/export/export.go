@@ -12,6 +12,7 @@ import (
 	"example.com/lifecycle/lifecycle-lint/internal/klaviyo"
 	"example.com/lifecycle/lifecycle-lint/internal/n8n"
 	"example.com/lifecycle/pkg/journey"
+	"example.com/lifecycle/pkg/yamldoc"
 )
 
 // ErrNotExport is the error for text that is not from a known platform.
@@ -36,7 +37,10 @@ func Read(name string, data []byte) (*journey.File, error) {
 	if len(file.Journeys) == 0 {
 		klaviyo.Import(root, file)
 	}
-	if len(file.Journeys)+len(file.Notes) == 0 {
+	if len(file.Journeys) == 0 {
+		if len(file.Notes) > 0 { // only flows that lack their definition
+			return nil, &yamldoc.Error{Pos: file.Notes[0].Pos, Cause: file.Notes[0].Text}
+		}
 		return nil, ErrNotExport
 	}
 	taken := map[string]int{}

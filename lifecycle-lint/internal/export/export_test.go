@@ -8,12 +8,13 @@ import (
 
 	"example.com/lifecycle/lifecycle-lint/internal/export"
 	graph "example.com/lifecycle/lifecycle-lint/internal/flow"
+	"example.com/lifecycle/lifecycle-lint/lint"
 	"example.com/lifecycle/pkg/i18n"
 	"example.com/lifecycle/pkg/journey"
 	"example.com/lifecycle/pkg/yamldoc"
 )
 
-// outline gives a journey's channels, longest path in hours, peak pressure and loop.
+// outline gives a journey's channels, longest path in hours and loop.
 func outline(j *journey.Journey) string {
 	var words []string
 	for _, step := range j.Steps {
@@ -125,7 +126,10 @@ func checkRoundTrip(t *testing.T, j *journey.Journey) {
 	if err != nil {
 		t.Fatalf("%v in\n%s", err, text)
 	}
-	if got, want := outline(back.Journeys[0]), outline(j); got != want {
+	summary := func(j *journey.Journey) string {
+		return fmt.Sprint(outline(j), lint.TimelineOf(j, lint.DefaultConfig()).Pressure, ruleIDs(j))
+	}
+	if got, want := summary(back.Journeys[0]), summary(j); got != want {
 		t.Errorf("as YAML it is %q, not %q:\n%s", got, want, text)
 	}
 }
@@ -139,7 +143,6 @@ func TestWrappers(t *testing.T) {
 		`{"type":"flow","id":"Ab12Cd","attributes":{"status":"draft","definition":` + definition + `}}`:        "Ab12Cd draft",
 		`{"data":[{"type":"flow","attributes":{"archived":true,"definition":` + definition + `}}]}`:            "f archived",
 		`{"Ab12Cd":{"name":"A","definition":` + definition + `},"Ef34Gh":{"name":"B","definition":null}}`:      "a-Ab12Cd active note",
-		`{"data":[{"type":"flow","id":"Ab12Cd","attributes":{"name":"Listed","trigger_type":"Metric"}}]}`:      "note",
 		"\n [" + nodes + "," + strings.Replace(nodes, "true", `"false"`, 1) + "]":                              "f active f-2 draft",
 		`{"workflow":{"name":"Gallery","nodes":[{"name":"n8n-nodes-base.set"}],"workflow":` + nodes + "}}":     "gallery active",
 		`{"nodes":[{"name":"A","type":"n8n-nodes-base.webhook"}],"connections":{"A":{"main":[{"node":"B"}]}}}`: "f draft note",
@@ -174,6 +177,7 @@ func TestRefusals(t *testing.T) {
 	}
 	whole := workflow("In | webhook\nMail | gmail")
 	for text, want := range map[string]string{
+		`{"data":[{"type":"flow","attributes":{"name":"Listed","trigger_type":"Metric"}}]}`: "pull klaviyo",
 		whole[:len(whole)/2]:                        "cut short",
 		strings.Replace(whole, "},\n", "}\n", 1):    "f.json:3:1: invalid JSON",
 		strings.Repeat("[", 100_000):                "levels of nesting",

@@ -18,6 +18,12 @@ var All = []*Rule{
 	&unknownKey,
 	&invalidValue,
 	&deadStep,
+	&wrongDelay,
+	&noPurchaseCheck,
+	&brokenFilters,
 	&shortCooldown,
+	&placeholderText,
 	&triggerCycle,
+	&badSendTime,
+	&neverSent,
 }
