@@ -79,7 +79,9 @@ func (w *workflow) read(name string) error {
 	w.readConnections()
 	entries := w.entries()
 	for _, entry := range entries {
-		w.follow(entry, trail{staffOnly: entry.kind == "errorTrigger"})
+		if !entry.visited {
+			w.follow(entry, trail{staffOnly: entry.kind == "errorTrigger"})
+		}
 	}
 	w.markClock(entries)
 	w.markPurchaseChecks()
@@ -148,8 +150,7 @@ func (w *workflow) entries() []*node {
 	for _, starts := range []func(*node) bool{
 		func(n *node) bool { return n.trigger && !n.disabled && len(n.outputs) > 0 },
 		func(n *node) bool { return !n.linked && len(n.outputs) > 0 },
-		func(n *node) bool { return n.trigger },
-		func(n *node) bool { return !n.attached && len(found) == 0 },
+		func(n *node) bool { return !n.attached && len(found) == 0 }, // the first node
 	} {
 		for _, n := range w.nodes {
 			if starts(n) {
