@@ -31,6 +31,10 @@ type reading struct {
 	counted bool
 }
 
+func (r *reading) kind() engine.Kind {
+	return engine.NewColumn("", r.sqlType).Kind
+}
+
 const (
 	quickWhole = "CASE WHEN CAST(TRY_CAST($ AS BIGINT) AS VARCHAR) = $ THEN TRY_CAST($ AS BIGINT) END"
 	quickReal  = "CASE WHEN $ < ':' AND isfinite(TRY_CAST($ AS DOUBLE)) THEN TRY_CAST($ AS DOUBLE) END"
@@ -81,7 +85,7 @@ func newEvidence(column *Column) *evidence {
 const hopeless = 20
 
 func (e *evidence) observe(cell string) {
-	if isBlank(cell) {
+	if IsBlank(cell) {
 		if e.blankWord == "" {
 			e.blankWord = strings.Clone(cell)
 		}

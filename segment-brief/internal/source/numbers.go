@@ -8,8 +8,8 @@ import (
 	"golang.org/x/text/width"
 )
 
-// isBlank reports whether a cell among numbers or dates is one of the ways to write "no value".
-func isBlank(cell string) bool {
+// IsBlank reports whether a cell among numbers or dates is one of the ways to write "no value".
+func IsBlank(cell string) bool {
 	if cell != "" && cell[0] >= '1' && cell[0] <= '9' {
 		return false
 	}

@@ -26,14 +26,15 @@ const sampleRows = 2000
 
 // Table is a loaded table.
 type Table struct {
-	Name    string
-	Origin  string     // the file or the server, for messages
-	DB      *engine.DB // where the rows are
-	From    string     // the rows, as SQL writes them after FROM
-	Rows    int
-	Columns []*Column
-	Parquet string // the file that is read in place, if the rows are exactly its own
-	stored  bool   // a local table, not a view
+	Name       string
+	Origin     string     // the file or the server, for messages
+	DB         *engine.DB // where the rows are
+	From       string     // the rows, as SQL writes them after FROM
+	Rows       int
+	Columns    []*Column
+	Parquet    string // the file that is read in place, if the rows are exactly its own
+	ParquetSQL string // the query that reads that file
+	stored     bool   // a local table, not a view
 }
 
 // Column is a column of a loaded table.
@@ -43,7 +44,8 @@ type Column struct {
 
 	// Doubt says why a column that looks like numbers or dates was kept as text.
 	Doubt     i18n.Message
-	Ambiguous bool // the doubt is between two readings
+	Resembles engine.Kind // what it would be without the doubt
+	Ambiguous bool        // the doubt is between two readings
 
 	Levels []Level // a category's values, commonest first; see Loader.MergeSpellings
 	merged bool
@@ -91,6 +93,32 @@ func (c *Column) Distinct() int {
 	return len(seen)
 }
 
+// Unique reports whether nearly every value in the sample is different.
+func (c *Column) Unique() bool {
+	return len(c.Sample) > 0 && 20*c.Distinct() >= 19*len(c.Sample)
+}
+
+// Share returns the fraction of the sample that passes test.
+func (c *Column) Share(test func(string) bool) float64 {
+	passed := 0
+	for _, value := range c.Sample {
+		if test(value) {
+			passed++
+		}
+	}
+	return float64(passed) / float64(max(len(c.Sample), 1))
+}
+
+// SQL returns the column's quoted name.
+func (c *Column) SQL() string {
+	return engine.Ident(c.Name)
+}
+
+// Sampled reports whether the columns' samples hold every row.
+func (t *Table) Sampled() bool {
+	return t.Rows <= sampleRows
+}
+
 // Loader loads tables into one local database.
 type Loader struct {
 	DB       *engine.DB
@@ -124,6 +152,22 @@ func (l *Loader) Load(ctx context.Context, path string) error {
 		return l.loadFolder(ctx, path)
 	}
 	return l.loadFile(ctx, path)
+}
+
+// Keep stores the result of a query, on either engine, as a local table that is not one of Tables.
+func (l *Loader) Keep(ctx context.Context, origin string, db *engine.DB, query string) (*Table, error) {
+	name := l.unique("__kept")
+	table := &Table{Name: name, Origin: origin, DB: l.DB, From: Schema + "." + name, stored: true}
+	if err := l.DB.Store(ctx, Schema, name, db, query); err != nil {
+		return nil, err
+	}
+	if _, err := table.describe(ctx, table.From); err != nil {
+		return nil, err
+	}
+	if err := table.sample(ctx, table.From); err != nil {
+		return nil, err
+	}
+	return table, table.count(ctx)
 }
 
 // newTable reserves a table's name.

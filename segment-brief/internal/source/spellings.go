@@ -94,9 +94,10 @@ func oddness(value string) int {
 
 func (l *Loader) respell(ctx context.Context, table *Table, column *Column, respelt map[string]string) error {
 	if !table.stored { // the user's file is never changed
-		view := table.From
-		table.From, table.stored, table.Parquet = Schema+"."+l.unique("respelt"), true, ""
-		if err := l.DB.Run(ctx, "CREATE TABLE "+table.From+" AS FROM "+view); err != nil {
+		table.stored, table.Parquet = true, ""
+		err := l.DB.Run(ctx, "CREATE TABLE "+Schema+".__copy AS FROM "+table.From, "DROP VIEW "+table.From,
+			"ALTER TABLE "+Schema+".__copy RENAME TO "+engine.Ident(table.Name))
+		if err != nil {
 			return err
 		}
 	}

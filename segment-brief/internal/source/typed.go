@@ -107,6 +107,7 @@ func (l *Loader) readTyped(ctx context.Context, table *Table, from string) error
 	if slices.ContainsFunc(typing.evidence, func(e *evidence) bool { return e != nil && e.cells > 0 && e.fit("") != nil }) {
 		return typing.load(ctx, from)
 	}
+	table.ParquetSQL = "FROM " + from
 	return l.DB.Run(ctx, "CREATE VIEW "+table.From+" AS FROM "+from)
 }
 
@@ -143,7 +144,7 @@ func (t *Table) countedDatesAsText(from string) string {
 		if column.Kind != engine.Number || len(column.Sample) == 0 || !header.Time.In(column.Name) {
 			continue
 		}
-		if best := newEvidence(column).fit(""); best != nil && engine.NewColumn("", best.sqlType).Kind == engine.Date {
+		if best := newEvidence(column).fit(""); best != nil && best.kind() == engine.Date {
 			name := engine.Ident(column.Name)
 			from = fmt.Sprintf("(SELECT * REPLACE (%s AS %s) FROM %s)", engine.AsText(name), name, from)
 			column.Column = engine.NewColumn(column.Name, engine.TypeText)

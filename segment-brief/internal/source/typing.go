@@ -143,7 +143,7 @@ func (t *typing) conclude(choices []choice) {
 			}
 		default:
 			column.Column = engine.NewColumn(column.Name, chosen.sqlType)
-			column.Sample = slices.DeleteFunc(column.Sample, isBlank)
+			column.Sample = slices.DeleteFunc(column.Sample, IsBlank)
 			if e.blankWord != "" {
 				t.notef(t.table, "em %s, células como %q contam como vazias", "in %s, cells such as %q count as blank", column.Name, e.blankWord)
 			}
@@ -158,20 +158,21 @@ func (t *typing) conclude(choices []choice) {
 func (t *typing) doubt(i int) i18n.Message {
 	e, column := t.evidence[i], t.table.Columns[i]
 	best, rival := e.candidates()
-	column.Ambiguous = rival != nil
-	switch {
-	case rival != nil && best.convention == dayFirst:
+	near, misfit := e.nearMiss()
+	if column.Ambiguous = rival != nil; column.Ambiguous {
+		near = best
+	}
+	if near == nil {
+		return i18n.Message{}
+	}
+	switch column.Resembles = near.kind(); {
+	case rival != nil && near.kind() == engine.Date:
 		return i18n.M("%s pode ter o dia ou o mês primeiro (%s); diga qual com --date-order dmy ou --date-order mdy",
 			"%s could be day-first or month-first (%s); say which with --date-order dmy or --date-order mdy", column.Name, t.quote(i, e.twoWays))
 	case rival != nil:
 		return i18n.M("%s pode ter decimais ou milhares (%s); diga qual é a marca decimal com --decimal point ou --decimal comma",
 			"%s could hold decimals or thousands (%s); say which is the decimal mark with --decimal point or --decimal comma", column.Name, t.quote(i, e.twoWays))
-	}
-	near, misfit := e.nearMiss()
-	switch {
-	case near == nil:
-		return i18n.Message{}
-	case near.convention == point || near.convention == comma:
+	case near.kind() == engine.Number:
 		return i18n.M("%s ficou como texto: %s não é um número como os outros; corrija ou esvazie a célula",
 			"%s stays text: %s is not a number like the others; mend the cell or empty it", column.Name, t.quote(i, misfit))
 	}
@@ -241,7 +242,7 @@ func (r *cellReader) read(cell string) (standard string, ok bool) {
 	if cell == "" {
 		return "", false
 	}
-	blank := isBlank(cell)
+	blank := IsBlank(cell)
 	if !blank {
 		standard, ok = r.reading.parse(cell)
 	}

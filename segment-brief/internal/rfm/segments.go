@@ -1,0 +1,47 @@
+package rfm
+
+import (
+	"fmt"
+	"strings"
+
+	"example.com/lifecycle/pkg/i18n"
+	"example.com/lifecycle/segment-brief/internal/engine"
+)
+
+// area is a rectangle of the grid of recency and frequency scores.
+type area struct {
+	name                   string
+	pt, en                 string
+	rFrom, rTo, fFrom, fTo int
+}
+
+// areas cover the grid, best customers first.
+var areas = []area{
+	{"champions", "Campeões", "Champions", 5, 5, 4, 5},
+	{"loyal", "Fiéis", "Loyal", 3, 4, 4, 5},
+	{"potential_loyalists", "Fiéis em potencial", "Potential loyalists", 4, 5, 2, 3},
+	{"new", "Novos", "New", 5, 5, 1, 1},
+	{"promising", "Promissores", "Promising", 4, 4, 1, 1},
+	{"need_attention", "Precisam de atenção", "Need attention", 3, 3, 3, 3},
+	{"about_to_sleep", "Quase dormentes", "About to sleep", 3, 3, 1, 2},
+	{"cant_lose", "Não podemos perder", "Can't lose", 1, 2, 5, 5},
+	{"at_risk", "Em risco", "At risk", 1, 2, 3, 4},
+	{"hibernating", "Hibernando", "Hibernating", 1, 2, 1, 2},
+}
+
+func (a area) holds(r, f int) bool {
+	return a.rFrom <= r && r <= a.rTo && a.fFrom <= f && f <= a.fTo
+}
+
+func (a area) label() i18n.Message {
+	return i18n.M(a.pt, a.en)
+}
+
+// segmentSQL names a row's segment from its columns r and f.
+func segmentSQL() string {
+	var sql strings.Builder
+	for _, a := range areas {
+		fmt.Fprintf(&sql, " WHEN r BETWEEN %d AND %d AND f BETWEEN %d AND %d THEN %s", a.rFrom, a.rTo, a.fFrom, a.fTo, engine.Literal(a.name))
+	}
+	return "CASE" + sql.String() + " END"
+}

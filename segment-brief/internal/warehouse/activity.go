@@ -1,0 +1,191 @@
+package warehouse
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/lifecycle/pkg/i18n"
+	"example.com/lifecycle/segment-brief/internal/engine"
+	"example.com/lifecycle/segment-brief/internal/roles"
+	"example.com/lifecycle/segment-brief/internal/source"
+)
+
+// ErrNoActivity means that the data has no table of events or orders.
+var ErrNoActivity = errors.New("the data has no events or orders: a table with a customer and a date on each row; " +
+	"name its columns with --id, --time and --amount, or in segment-brief.yaml")
+
+// activity is the events or orders reduced to one row a customer, with at least the columns
+// id, frequency, first_day, last_day and monetary. Days are numbered as by Dialect.DayNumber.
+type activity struct {
+	*source.Table
+	firstDay, lastDay int
+}
+
+// activityRows returns the rows that count, as id, day, amount and any further cells. It and the
+// queries built on it are the only SQL that runs on both engines.
+func (w *Warehouse) activityRows(ctx context.Context, more ...string) (string, error) {
+	r := w.roles
+	if r.Activity == nil || r.Time == nil {
+		return "", ErrNoActivity
+	}
+	if err := r.CheckActivity(); err != nil {
+		return "", err
+	}
+	w.noteGuess()
+	day, amount := r.Activity.DB.DayNumber(r.Time.SQL()), "CAST(NULL AS DOUBLE)"
+	if r.Amount != nil {
+		amount = "CAST(" + r.Amount.SQL() + " AS DOUBLE)"
+	}
+	if r.Amount != nil && r.Quantity != nil {
+		amount += " * " + r.Quantity.SQL()
+	}
+	conditions := []string{"TRUE"}
+	ignored, err := w.ignoredNames(ctx)
+	if len(ignored) > 0 {
+		conditions = append(conditions, fmt.Sprintf("(%[1]s IS NULL OR %[1]s NOT IN (%s))", r.Name.SQL(), engine.Literals(ignored)))
+	}
+	if asOf := w.config.Churn.AsOf; !asOf.IsZero() {
+		conditions = append(conditions, fmt.Sprintf("%s <= %d", day, engine.DayOf(asOf)))
+	}
+	cells := append([]string{roles.JoinKey(r.Customer, r.ID) + " AS id", day + " AS day", amount + " AS amount"}, more...)
+	return fmt.Sprintf("(SELECT %s FROM %s WHERE %s)", strings.Join(cells, ", "), r.Activity.From, strings.Join(conditions, " AND ")), err
+}
+
+// names returns the events' names, or the orders' statuses, commonest first.
+func (w *Warehouse) names(ctx context.Context) ([]source.Level, error) {
+	if w.roles.Name == nil || w.privacy.hidden[w.roles.Name] {
+		return nil, nil
+	}
+	err := w.loader.MergeSpellings(ctx, w.roles.Activity, w.roles.Name)
+	return w.roles.Name.Levels, err
+}
+
+// ignoredNames returns the spellings of the names that are not activity.
+func (w *Warehouse) ignoredNames(ctx context.Context) (spellings []string, err error) {
+	listed := &w.config.Activity().NotActivity
+	if w.configPath != "" && len(*listed) == 0 {
+		return nil, nil
+	}
+	levels, err := w.names(ctx)
+	if w.configPath == "" {
+		names := make([]string, len(levels))
+		for i, level := range levels {
+			names[i] = level.Value
+		}
+		*listed = roles.NotActivity(names, w.roles.Orders)
+	}
+	var names []string
+	count := 0
+	for _, level := range levels {
+		if w.isIgnored(level) {
+			spellings, names, count = append(spellings, level.Spellings...), append(names, level.Value), count+level.Rows
+		}
+	}
+	if count > 0 {
+		w.note(i18n.M("%s: não contam como atividade: %s (%s)", "%s: not counted as activity: %s (%s)", w.roles.Activity.Name, strings.Join(names, ", "), rows(count)))
+	}
+	return spellings, err
+}
+
+func (w *Warehouse) isIgnored(level source.Level) bool {
+	return slices.ContainsFunc(w.config.Activity().NotActivity, func(name string) bool { return source.Fold(name) == source.Fold(level.Value) })
+}
+
+// reduce groups "FROM from", which has the columns of activityRows, by customer, where the rows
+// are. Only the result, with any further aggregates, comes to this machine.
+func (w *Warehouse) reduce(ctx context.Context, from string, more ...string) (*activity, error) {
+	table := w.roles.Activity
+	defer w.loader.Progress(i18n.M("resumindo %s (%s)", "reducing %s (%s)", table.Name, rows(table.Rows)))()
+	cells := append([]string{"id", "count(*) AS all_rows", "count(day) AS frequency", "min(day) AS first_day", "max(day) AS last_day",
+		"sum(CASE WHEN day IS NOT NULL THEN amount END) AS monetary"}, more...)
+	reduced, err := w.loader.Keep(ctx, table.Origin, table.DB, "SELECT "+strings.Join(cells, ", ")+" FROM "+from+" GROUP BY id")
+	if err != nil {
+		return nil, err
+	}
+	a := &activity{Table: reduced}
+	var unusable int
+	var first, last *int
+	query := "SELECT coalesce(sum(CASE WHEN id IS NULL THEN all_rows ELSE all_rows - frequency END), 0)::BIGINT, min(first_day), max(last_day) FROM " + a.From
+	if err := w.db.Row(ctx, query, &unusable, &first, &last); err != nil {
+		return nil, err
+	}
+	if first == nil {
+		return nil, fmt.Errorf("%s has no row that counts as activity", table.Origin)
+	}
+	if unusable > 0 {
+		w.note(i18n.M("%s: fora da conta: %s sem cliente ou sem data", "%s: left out: %s with no customer or no date", table.Name, rows(unusable)))
+	}
+	a.firstDay, a.lastDay, w.activity = *first, w.lastDay(*last), a
+	if err := w.db.Run(ctx, "DELETE FROM "+a.From+" WHERE id IS NULL OR frequency = 0"); err != nil {
+		return nil, err
+	}
+	return a, w.checkLastDay(ctx, a)
+}
+
+// lastDay returns the data's last day: the config's, or else that of the last row.
+func (w *Warehouse) lastDay(ofLastRow int) int {
+	if asOf := w.config.Churn.AsOf; !asOf.IsZero() {
+		return engine.DayOf(asOf)
+	}
+	return ofLastRow
+}
+
+// strayDays is how far a last date may stand from all the others before it is taken for a slip.
+const strayDays = 180
+
+// checkLastDay refuses a mistyped year at the end of the data. Taken for the last date, it would
+// make everyone old enough to judge, and gone.
+func (w *Warehouse) checkLastDay(ctx context.Context, a *activity) error {
+	var usual int
+	if err := w.db.Row(ctx, fmt.Sprintf("SELECT min(last_day) FROM (SELECT last_day FROM %s ORDER BY last_day DESC LIMIT %d)", a.From, 2+a.Rows/1000), &usual); err != nil {
+		return err
+	}
+	if a.Rows < 30 || a.lastDay-usual <= strayDays || !w.config.Churn.AsOf.IsZero() {
+		return nil
+	}
+	w.activity = nil
+	return fmt.Errorf("%s: %s runs to %s, but nearly every customer's rows end by %s; mend those dates, or give the data's last day as churn.as_of in segment-brief.yaml",
+		a.Origin, w.roles.Time.Name, dateText(a.lastDay), dateText(usual))
+}
+
+// joinPeople returns the customers, as c, with their activity, as a. It says how many of either
+// have no match, and refuses ids that mostly do not.
+func (b *builder) joinPeople(ctx context.Context, a *activity) (string, error) {
+	r := b.roles
+	key := strings.Replace(roles.JoinKey(r.ID, r.Customer), r.ID.SQL(), "c."+r.ID.SQL(), 1)
+	var active, strangers, nameless int
+	query := fmt.Sprintf("SELECT (SELECT count(*) FROM %[1]s), (SELECT count(*) FROM %[1]s AS a ANTI JOIN %[2]s AS c ON a.id = %[3]s), (SELECT count(*) FROM %[2]s AS c WHERE %[3]s IS NULL)",
+		a.From, b.people.From, key)
+	if err := b.db.Row(ctx, query, &active, &strangers, &nameless); err != nil {
+		return "", err
+	}
+	if matched := active - strangers; 2*matched < min(active, b.people.Rows) {
+		return "", fmt.Errorf("only %d of the %d values of %s in %s are found in %s of %s; the two must hold the same ids",
+			matched, active, r.Customer.Name, r.Activity.Origin, r.ID.Name, r.Customers.Origin)
+	}
+	if strangers > 0 {
+		b.note(i18n.M("fora da conta: %s de %s que não constam de %s", "left out: %s of %s that %s does not list", people(strangers), r.Activity.Name, r.Customers.Name))
+	}
+	if nameless > 0 {
+		b.note(i18n.M("%s: fora da conta: %s sem %s", "%s: left out: %s with no %s", r.Customers.Name, rows(nameless), r.ID.Name))
+	}
+	return fmt.Sprintf("(SELECT * FROM %s AS c WHERE %s IS NOT NULL) AS c LEFT JOIN %s AS a ON a.id = %[2]s", b.people.From, key, a.From), nil
+}
+
+// everyone returns what to select both tables from: the customers with their activity, or the activity alone.
+func (b *builder) everyone(ctx context.Context, a *activity) (string, error) {
+	b.c.AsOf = engine.Day(a.lastDay)
+	if b.people != nil {
+		return b.joinPeople(ctx, a)
+	}
+	b.c.ID = b.add(b.roles.Customer.Name, "a.id")
+	b.leaveOut(b.c.ID, whyID)
+	return a.From + " AS a", nil
+}
+
+func asDate(day string) string {
+	return "DATE '1970-01-01' + CAST(" + day + " AS INTEGER)"
+}

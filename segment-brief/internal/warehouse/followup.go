@@ -1,0 +1,82 @@
+package warehouse
+
+import (
+	"context"
+	"database/sql/driver"
+	"fmt"
+	"time"
+
+	"example.com/lifecycle/segment-brief/internal/engine"
+	"example.com/lifecycle/segment-brief/internal/roles"
+)
+
+// AudienceIDs passes on, in order, the real id of everyone in AudienceTable who meets a trusted predicate.
+func (w *Warehouse) AudienceIDs(ctx context.Context, predicate string, visit func(id string) error) error {
+	customers, err := w.Customers(ctx)
+	if err != nil {
+		return err
+	}
+	id := Ident(customers.ID)
+	from := AudienceTable + " WHERE (" + predicate + ")"
+	if w.privacy.secret != "" {
+		from = fmt.Sprintf("%s WHERE %s IN (SELECT %s FROM %s)", w.relation(AudienceTable).from, w.shownID(engine.DuckDB, id), id, from)
+	}
+	return w.db.Each(ctx, fmt.Sprintf("SELECT %s AS __text FROM %s AND %s IS NOT NULL ORDER BY %[3]s", engine.AsText(id), from, id), func(row []driver.Value) error {
+		return visit(row[0].(string))
+	})
+}
+
+// Later is what customers did after a date.
+type Later struct {
+	Last      time.Time // the data's last date
+	HasAmount bool
+	People    map[string]Activity // by id, as AudienceIDs gives it; only those who did something
+}
+
+// Activity is one customer's events or orders.
+type Activity struct {
+	Rows   int
+	Amount float64
+}
+
+// Since returns each customer's activity on the days after a date.
+func (w *Warehouse) Since(ctx context.Context, after time.Time) (*Later, error) {
+	from, err := w.activityRows(ctx)
+	if err != nil {
+		return nil, err
+	}
+	since := fmt.Sprintf("CASE WHEN day > %d THEN", engine.DayOf(after))
+	a, err := w.reduce(ctx, from, "count("+since+" 1 END) AS later_rows", "sum("+since+" amount END) AS later_amount")
+	if err != nil {
+		return nil, err
+	}
+	r := w.roles
+	id, from := "a.id", a.From+" AS a"
+	if r.ID != nil && r.Customers.DB == w.db && roles.JoinKey(r.ID, r.Customer) != r.ID.SQL() { // as the customers table spells it
+		id = "c.id"
+		from += fmt.Sprintf(" JOIN (SELECT %s AS id, %s AS key FROM %s) AS c ON c.key = a.id", r.ID.SQL(), roles.JoinKey(r.ID, r.Customer), r.Customers.From)
+	}
+	later := &Later{Last: engine.Day(a.lastDay), HasAmount: r.Amount != nil, People: map[string]Activity{}}
+	query := "SELECT " + engine.AsText(id) + ", later_rows, coalesce(later_amount, 0) FROM " + from + " WHERE later_rows > 0"
+	return later, w.db.Each(ctx, query, func(row []driver.Value) error {
+		later.People[row[0].(string)] = Activity{int(row[1].(int64)), row[2].(float64)}
+		return nil
+	})
+}
+
+// Outcomes passes on the real id, the outcome and the value of everyone in BaseTable.
+func (w *Warehouse) Outcomes(ctx context.Context, visit func(id string, outcome bool, value float64) error) error {
+	customers, err := w.Customers(ctx)
+	if err != nil {
+		return err
+	}
+	id, value := Ident(customers.ID), "0"
+	if customers.Value != "" {
+		value = Ident(customers.Value)
+	}
+	query := fmt.Sprintf("SELECT %s, %s, CAST(coalesce(%s, 0) AS DOUBLE) FROM %s WHERE %s IS NOT NULL",
+		engine.AsText(id), Ident(customers.Outcome), value, w.relation(BaseTable).from, id)
+	return w.db.Each(ctx, query, func(row []driver.Value) error {
+		return visit(row[0].(string), row[1].(bool), row[2].(float64))
+	})
+}

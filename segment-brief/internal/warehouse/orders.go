@@ -1,0 +1,160 @@
+package warehouse
+
+import (
+	"context"
+	"database/sql/driver"
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/lifecycle/pkg/i18n"
+	"example.com/lifecycle/segment-brief/internal/engine"
+	"example.com/lifecycle/segment-brief/internal/header"
+	"example.com/lifecycle/segment-brief/internal/source"
+)
+
+// fromOrders builds the tables from orders. The base describes each shopper as of a cut-off date,
+// and says whether they ordered again. The audience describes every shopper as of the last date:
+// one who has lapsed can still be written to.
+func (b *builder) fromOrders(ctx context.Context) (base, audience string, err error) {
+	c := b.c
+	traits := b.orderTraits()
+	cells, aggregates := make([]string, len(traits)), make([]string, len(traits))
+	for i, trait := range traits {
+		cells[i] = fmt.Sprintf("%s AS trait_%d", trait.SQL(), i)
+		aggregates[i] = fmt.Sprintf("min_by(trait_%[1]d, ROW(day, coalesce(trait_%[1]d, ''))) FILTER (WHERE day IS NOT NULL) AS %s", i, Ident("first_"+header.Slug(trait.Name)))
+	}
+	orders, err := b.activityRows(ctx, cells...)
+	if err != nil {
+		return "", "", err
+	}
+	cutoff, err := b.cutoff(ctx, orders)
+	if err != nil {
+		return "", "", err
+	}
+	before := fmt.Sprintf("FILTER (WHERE day <= %d)", cutoff)
+	a, err := b.reduce(ctx, orders, append(aggregates, "count(day) "+before+" AS then_frequency", "max(day) "+before+" AS then_last_day",
+		"sum(amount) "+before+" AS then_monetary", fmt.Sprintf("min(day) FILTER (WHERE day > %d) AS next_day", cutoff))...)
+	if err != nil {
+		return "", "", err
+	}
+	c.Definition = i18n.M("inatividade: nenhum pedido nos %d dias após %s; atributos só até essa data",
+		"lapse: no order in the %d days after %s; features only up to that date", c.WindowDays, dateText(cutoff))
+	from, err := b.everyone(ctx, a)
+	if err != nil {
+		return "", "", err
+	}
+	if c.Signup == "" {
+		c.Signup = b.add("first_order", asDate("a.first_day"))
+		b.leaveOut(c.Signup, whyDate)
+	}
+	for _, trait := range traits {
+		column, err := a.Column("first_" + header.Slug(trait.Name))
+		if err != nil {
+			return "", "", err
+		}
+		feature := Feature{Name: b.add(column.Name, "a."+column.SQL()), Kind: Text, Label: i18n.M("%s do primeiro pedido", "%s of the first order", trait.Name)}
+		if err := b.addFeature(ctx, feature, a.Table, column); err != nil {
+			return "", "", err
+		}
+	}
+	judged := from + " WHERE a.then_frequency > 0"
+	if err := b.leaveOutEchoes(ctx, judged, "a.frequency", "a.monetary", "a.last_day"); err != nil {
+		return "", "", err
+	}
+	var never int
+	if err := b.db.Row(ctx, "SELECT count(*) FILTER (a.then_frequency = 0), count(*) FILTER (a.id IS NULL) FROM "+from, &c.TooNew, &never); err != nil {
+		return "", "", err
+	}
+	if never > 0 {
+		b.note(i18n.M("fora da conta: %s sem nenhum pedido", "left out: %s with no order", people(never)))
+	}
+
+	today := *b // the same columns so far; what it learns of them is the same too, and is dropped
+	today.c, today.cells, today.taken = &Customers{}, slices.Clone(b.cells), slices.Clone(b.taken)
+	today.addHistory("a.", a.lastDay, "CAST(NULL AS INTEGER)", "CAST(NULL AS BOOLEAN)")
+	b.addHistory("a.then_", cutoff, fmt.Sprint("a.next_day - ", cutoff), "a.next_day IS NULL")
+	base, audience = "FROM "+source.Schema+".__then", "FROM "+source.Schema+".__today"
+	if err := b.db.Store(ctx, source.Schema, "__then", b.db, b.selectFrom(judged)); err != nil {
+		return "", "", err
+	}
+	return base, audience, b.db.Store(ctx, source.Schema, "__today", b.db, today.selectFrom(from+" WHERE a.id IS NOT NULL"))
+}
+
+// addHistory adds what a shopper had done by a day, from the columns with a prefix, and what came next.
+func (b *builder) addHistory(prefix string, day int, daysToNext, lapsed string) {
+	c := b.c
+	b.derive("recency_days", fmt.Sprintf("%d - %slast_day", day, prefix), i18n.M("dias desde o último pedido", "days since the last order"), "")
+	b.derive("frequency", prefix+"frequency", i18n.M("pedidos", "orders"), "")
+	if b.roles.Amount != nil {
+		b.derive("monetary", "coalesce(round("+prefix+"monetary, 6), 0)", i18n.M("gasto total", "total spend"), "")
+		c.Value, c.ValueMeaning = c.Features[len(c.Features)-1].Name, i18n.M("gasto total até hoje", "total spend to date")
+		b.derive("average_order", fmt.Sprintf("coalesce(round(round(%[1]smonetary, 6) / %[1]sfrequency, 2), 0)", prefix), i18n.M("tíquete médio", "average order"), "")
+	}
+	c.clock = b.add("days_to_next_order", daysToNext)
+	b.leaveOut(c.clock, whyRevealing)
+	c.Outcome = b.add("churned", lapsed)
+}
+
+// orderTraits returns the categories of an order, such as its channel, that say something of the first one.
+func (b *builder) orderTraits() (traits []*source.Column) {
+	const maxTraits, maxValues = 8, 100
+	seen := map[string]bool{"": true, "day": true}
+	for _, column := range b.roles.Activity.Columns {
+		distinct := column.Distinct()
+		if column.Kind == Text && column != b.roles.Name && !b.privacy.hidden[column] && column.Doubt.IsZero() && !seen[header.Slug(column.Name)] &&
+			distinct > 1 && distinct <= min(maxValues, len(column.Sample)/4) && b.whyNot(column).IsZero() {
+			traits, seen[header.Slug(column.Name)] = append(traits, column), true
+		}
+	}
+	return traits[:min(len(traits), maxTraits)]
+}
+
+// cutoff sets the horizon and returns the day on which it starts.
+func (b *builder) cutoff(ctx context.Context, orders string) (int, error) {
+	table := b.roles.Activity
+	var first, last *int
+	if err := table.DB.Row(ctx, "SELECT min(day), max(day) FROM "+orders, &first, &last); err != nil {
+		return 0, err
+	}
+	if first == nil {
+		return 0, fmt.Errorf("%s has no row that counts as an order", table.Origin)
+	}
+	end := b.lastDay(*last)
+	horizon := b.config.Churn.HorizonDays
+	if horizon == 0 {
+		gap, err := usualGap(ctx, table.DB, orders)
+		if err != nil {
+			return 0, err
+		}
+		if gap == 0 {
+			return 0, fmt.Errorf("%s: no customer ordered on two days, so nothing says when one has lapsed; set churn.horizon_days in segment-brief.yaml", table.Origin)
+		}
+		step := 30
+		if gap < 2*step {
+			step = 7
+		}
+		horizon = max(1, min((gap+step-1)/step*step, (end-*first)/2))
+		b.note(i18n.M("nove em dez recompras vêm em até %d dias; o horizonte de inatividade é de %d", "nine in ten repeat orders come within %d days; the lapse horizon is %d", gap, horizon))
+	}
+	b.c.WindowDays = horizon
+	return end - horizon, nil
+}
+
+// usualGap returns the days within which nine in ten repeat orders come, or 0 if there are none.
+func usualGap(ctx context.Context, db *engine.DB, orders string) (int, error) {
+	query := strings.ReplaceAll(`SELECT CAST(gap AS BIGINT), count(*) FROM (
+		SELECT day - lag(day) OVER (PARTITION BY id ORDER BY day) AS gap FROM $ WHERE id IS NOT NULL
+	) WHERE gap > 0 GROUP BY gap ORDER BY gap`, "$", orders)
+	var gaps, upTo []int
+	total := 0
+	err := db.Each(ctx, query, func(row []driver.Value) error {
+		total += int(row[1].(int64))
+		gaps, upTo = append(gaps, int(row[0].(int64))), append(upTo, total)
+		return nil
+	})
+	if err != nil || total == 0 {
+		return 0, err
+	}
+	return gaps[slices.IndexFunc(upTo, func(n int) bool { return 10*n >= 9*total })], nil
+}

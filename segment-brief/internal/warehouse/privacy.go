@@ -1,0 +1,147 @@
+package warehouse
+
+import (
+	"context"
+	"crypto/rand"
+	"database/sql/driver"
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/lifecycle/pkg/i18n"
+	"example.com/lifecycle/pkg/suggest"
+	"example.com/lifecycle/segment-brief/internal/engine"
+	"example.com/lifecycle/segment-brief/internal/header"
+	"example.com/lifecycle/segment-brief/internal/personal"
+	"example.com/lifecycle/segment-brief/internal/roles"
+	"example.com/lifecycle/segment-brief/internal/source"
+)
+
+// privacy is what must not be shown.
+type privacy struct {
+	hidden map[*source.Column]bool
+	// secret is set when the customer's id is itself personal. It turns the id into a pseudonym
+	// that still joins the tables, and that no list of e-mails can be hashed to match.
+	secret string
+}
+
+// searchedRows is the size up to which a whole table is searched for e-mails, and not only its first rows.
+const searchedRows = 5_000_000
+
+// findPersonal decides which columns are hidden.
+func (w *Warehouse) findPersonal(ctx context.Context) error {
+	w.privacy.hidden = map[*source.Column]bool{}
+	var names []string
+	for _, table := range w.loader.Tables {
+		withEmails, err := columnsWithEmails(ctx, table)
+		if err != nil {
+			return err
+		}
+		for _, column := range table.Columns {
+			names = append(names, column.Name)
+			looksPersonal := personal.Is(column)
+			if column == w.roles.Name || column == w.roles.Outcome { // a column called name may hold the events' names
+				looksPersonal = personal.ByContent(column)
+			}
+			w.privacy.hidden[column] = lists(w.config.Hide, column) ||
+				(looksPersonal || slices.Contains(withEmails, column)) && !lists(w.config.Release, column)
+		}
+	}
+	if w.privacy.hidden[w.roles.ID] || w.privacy.hidden[w.roles.Customer] {
+		w.privacy.secret = rand.Text()
+	}
+	listed := slices.Concat(w.config.Release, w.config.LeaveOut, w.config.Keep)
+	if w.configPath != "" {
+		listed = append(listed, w.config.Hide...)
+	}
+	for _, name := range listed {
+		if !slices.ContainsFunc(names, func(known string) bool { return header.Key(known) == header.Key(name) }) {
+			return fmt.Errorf("no table has the column %q, which release, hide, leave_out or keep names%s", name, suggest.Hint(name, names))
+		}
+	}
+	return nil
+}
+
+func lists(names []string, column *source.Column) bool {
+	return slices.ContainsFunc(names, func(name string) bool { return header.Key(name) == header.Key(column.Name) })
+}
+
+func columnsWithEmails(ctx context.Context, table *source.Table) (found []*source.Column, err error) {
+	texts := slices.DeleteFunc(slices.Clone(table.Columns), func(c *source.Column) bool { return c.Kind != engine.Text })
+	if table.Sampled() || table.Rows > searchedRows || len(texts) == 0 {
+		return nil, nil
+	}
+	tests := make([]string, len(texts))
+	for i, column := range texts {
+		tests[i] = "bool_or(" + column.SQL() + " LIKE '%@%.%')"
+	}
+	err = table.DB.Each(ctx, "SELECT "+strings.Join(tests, ", ")+" FROM "+table.From, func(row []driver.Value) error {
+		for i, holds := range row {
+			if holds == true {
+				found = append(found, texts[i])
+			}
+		}
+		return nil
+	})
+	return found, err
+}
+
+// isID reports whether a column of the user's tables is the customer's id.
+func (w *Warehouse) isID(column *source.Column) bool {
+	return column == w.roles.ID || column == w.roles.Customer
+}
+
+// shownID returns an id as models and records see it.
+func (w *Warehouse) shownID(dialect engine.Dialect, expr string) string {
+	if w.privacy.secret == "" {
+		return expr
+	}
+	return dialect.Pseudonym(w.privacy.secret, "lower("+engine.AsText(expr)+")")
+}
+
+// exposeTables makes a relation of each of the user's tables, without its personal columns.
+func (w *Warehouse) exposeTables(ctx context.Context) error {
+	if err := w.findPersonal(ctx); err != nil {
+		return err
+	}
+	for _, table := range w.loader.Tables {
+		if isDerived(table.Name) {
+			table.Name += "_file" // the name is taken
+		}
+		r := &relation{Table: Table{Name: table.Name, Rows: table.Rows}, db: table.DB, from: table.From, source: table}
+		for _, column := range table.Columns {
+			switch {
+			case w.isID(column) && w.privacy.secret != "":
+				other := w.roles.ID
+				if column == other {
+					other = w.roles.Customer
+				}
+				r.add(engine.NewColumn(column.Name, engine.TypeText), w.shownID(table.DB.Dialect, roles.JoinKey(column, other)))
+				w.note(i18n.M("%s identifica pessoas: consultas veem um pseudônimo", "%s identifies people: queries see a pseudonym", column.Name))
+			case w.privacy.hidden[column]:
+				r.Hidden = append(r.Hidden, column.Name)
+			default:
+				r.add(column.Column, column.SQL())
+			}
+		}
+		if len(r.Hidden) > 0 {
+			w.note(i18n.M("%s: colunas pessoais ocultas: %s (--release COLUNA libera uma)", "%s: personal columns hidden: %s (--release COLUMN shows one)",
+				table.Name, strings.Join(r.Hidden, ", ")))
+		}
+		if len(r.Columns) == 0 {
+			r.add(engine.NewColumn("hidden", engine.TypeBoolean), "TRUE")
+		}
+		if err := w.expose(ctx, r); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// mask is the last line of defence: an e-mail deep in a column that is otherwise harmless.
+func (w *Warehouse) mask(text string) string {
+	if len(w.config.Release) > 0 {
+		return text
+	}
+	return personal.Mask(text)
+}
