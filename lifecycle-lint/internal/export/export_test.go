@@ -64,12 +64,13 @@ var structures = []struct{ name, export, want string }{
 		C | gmail 1 | "subject":"a draft"
 		D | gmail 2 | "resource":"draft"
 		E | gmail 2 | "sendTo":"crm@shop.example"
-		New Lead Alert | gmail 2 | ` + to + `
+		New Lead Alert | gmail 2 | "sendTo":"={{ $json.to }}"
 		F | gmail 2 | "sendTo":"={{ $json.managerEmail }}"
 		G | slack
 		H | twilio 1 "disabled":true,
 		Send to Email Verification | httpRequest 4 | "method":"POST","url":"https://check.example"
 		Notify Customer | gmail 2 | ` + to), "email 0h"},
+	{"an alert to the customer", workflow("In | webhook\nWelcome | gmail 2 |" + to + "\nPayment Alert | gmail 2 |" + to), "email email 0h"},
 	{"unknown nodes", workflow("In | webhook\nA | n8n-nodes-x.y\nB | futureNode\nC | executeWorkflow\nD | gmail"), "opaque opaque opaque email 0h"},
 	{"send and wait", workflow("In | webhook\nAsk | gmail 2 | \"operation\":\"sendAndWait\"," + to), "email ?h"},
 	{"batch, version 3", workflow(`

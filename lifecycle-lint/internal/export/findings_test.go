@@ -10,6 +10,14 @@ func cart(rows string) string {
 	return workflow("Abandoned Cart | webhook\nFirst | gmail\nDay | wait 1 | \"unit\":\"days\"\n" + rows + "Second | gmail")
 }
 
+// threeTexts writes the nodes X, Y and Z, each leading to an SMS.
+func threeTexts(kind, parameters string) (rows string) {
+	for _, name := range []string{"X", "Y", "Z"} {
+		rows += name + "|" + kind + "|" + parameters + "\nText " + name + "| twilio 1 | |\n"
+	}
+	return rows
+}
+
 func filtered(conditions ...string) string { return `"profile_filter":` + groups(conditions...) + "," }
 
 // Each export is audited for one rule, which it must or must not break.
@@ -20,6 +28,10 @@ var findings = []struct {
 	{"L002", "switch with no fallback", workflow("In | webhook\nPlan | switch 3 | | A ; A ; A\nA | gmail"), true},
 	{"L002", "switch with a fallback", workflow("In | webhook\nPlan | switch 3 | \"options\":{\"fallbackOutput\":\"extra\"} | A ; A ; A\nA | gmail"), false},
 	{"L002", "switch that sends nothing", workflow("In | webhook\nPlan | switch 3 | | A ; A ; A\nA | set"), false},
+	{"L002", "switch on ranges", workflow("In | webhook\nDays | switch 3 | \"rules\":{\"operation\":\"lte\"} | A ; A ; A\nA | gmail"), false},
+	{"L006", "three at once", workflow("In | webhook | | X, Y, Z\n" + threeTexts("shopify", "")), true},
+	{"L006", "three queries", workflow("In | scheduleTrigger | | X, Y, Z\n" + threeTexts("shopify", "")), false},
+	{"L006", "three tests of one field", workflow("In | webhook | | X, Y, Z\n" + threeTexts("if", `"conditions":{"conditions":[{"leftValue":"day"}]}`)), false},
 	{"L003", "no counter", workflow("In | webhook\nMail | gmail\nDay | wait 1\nDiscount? | if | | ; Mail"), true},
 	{"L003", "a counter", workflow(`In | webhook
 		Mail | gmail

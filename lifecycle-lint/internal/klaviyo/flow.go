@@ -20,6 +20,9 @@ type header struct {
 	names            jsondoc.Object // of metrics, lists and segments by id, as Pull writes them
 }
 
+// triggerTypes are how a flow's attributes sum up its trigger.
+var triggerTypes = []string{"Added to List", "Date Based", "Low Inventory", "Metric", "Price Drop", "Unconfigured"}
+
 // Import adds to file each flow under root.
 func Import(root jsondoc.Value, file *journey.File) {
 	find(root, header{}, 0, file)
@@ -37,9 +40,9 @@ func find(v jsondoc.Value, h header, depth int, file *journey.File) {
 	}
 	object := v.Object()
 	isResource := object.Get("type").Text() == "flow"
-	isDefinition := object.Get("entry_action_id").Exists() ||
-		object.Get("triggers").IsArray() && object.Get("actions").IsArray() && object.Get("profile_filter").Exists()
-	if isResource || isDefinition || object.Get("definition").Exists() || object.Get("trigger_type").Exists() {
+	isDefinition := object.Get("actions").IsArray() && object.Get("entry_action_id", "profile_filter").Exists()
+	isListed := slices.Contains(triggerTypes, object.Get("trigger_type").Text())
+	if isResource || isDefinition || object.Get("definition").Exists() || isListed {
 		h.id = object.Get("id", "flow_id").Or(h.id)
 		h.name = object.Get("name", "flow_name").Or(h.name)
 		h.status = strings.ToLower(object.Get("status").Or(h.status))
@@ -53,7 +56,7 @@ func find(v jsondoc.Value, h header, depth int, file *journey.File) {
 	case isDefinition:
 		f := flow{header: h, file: file}
 		file.Journeys = append(file.Journeys, f.journey(v, object))
-	case definition.IsNull() && h.name != "" && (object.Get("trigger_type").Exists() || definition.Exists() && isKlaviyoID(h.id)):
+	case definition.IsNull() && h.name != "" && (isListed || definition.Exists() && isKlaviyoID(h.id)):
 		file.Notes = append(file.Notes, journey.Note{Pos: v.Pos(), Text: i18n.M(
 			"o fluxo %q veio sem a definição e não foi auditado; baixe-o com `lifecycle-lint pull klaviyo`",
 			"the flow %q came without its definition and was not audited; fetch it with `lifecycle-lint pull klaviyo`", h.name)})

@@ -1,6 +1,9 @@
 package n8n
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // mark is something true of a node because of what precedes it on some path.
 type mark uint8
@@ -11,6 +14,8 @@ const (
 	hourGated      // behind a test of the hour
 	scheduled      // reached at a schedule's time of day
 	freshData      // holds what was read since the last wait
+	peopled        // holds a person: one who set off the trigger, or whom a query found
+	scripted       // has been through the workflow's own code
 )
 
 // spread marks what follows n. It goes on past a node when visit says so.
@@ -30,12 +35,31 @@ func always(*node) bool { return true }
 
 func (n *node) isLongWait() bool { return n.role == waits && !n.isBrief() }
 
+func (n *node) isSchedule() bool {
+	return n.kind == "scheduleTrigger" || n.kind == "cron" || n.kind == "interval"
+}
+
+func (n *node) isManual() bool { return n.kind == "manualTrigger" || n.kind == "start" }
+
+// markData notes where items come from.
+func (w *workflow) markData(entries []*node) {
+	for _, n := range w.reached {
+		if n.role != passes || n.isScript() || slices.Contains(entries, n) && !n.isSchedule() && !n.isManual() {
+			n.marks |= peopled
+			n.spread(peopled, always)
+		}
+		if n.isScript() {
+			n.spread(scripted, always)
+		}
+	}
+}
+
 // markClock works out when each message goes. n8n has no quiet hours, so one
 // respects them when it answers what the person just did, runs on a daytime
 // schedule, or stands behind a test of the hour.
 func (w *workflow) markClock(entries []*node) {
 	for _, entry := range entries {
-		if entry.kind != "scheduleTrigger" && entry.kind != "cron" && entry.kind != "interval" {
+		if !entry.isSchedule() {
 			continue
 		}
 		clock := entry.clock()

@@ -52,6 +52,7 @@ type node struct {
 	version    float64
 	role       role
 	step       journey.Step // all but its links
+	recipient  string       // of a send, as written
 	outputs    [][]*node    // every target of an output runs
 
 	trigger, disabled bool

@@ -145,7 +145,7 @@ func (n *node) readRequest() bool {
 		}
 	}
 	// "Send to Email Verification" hands data over; it sends no e-mail.
-	if !found && (channel == "" || !n.named(sendWords...) || n.named("verification", "verify", "validation", "validate", "data", "event", "crm", "slack", "webhook")) {
+	if !found && (channel == "" || !n.named(sendWords...) || n.named(handOverWords...)) {
 		return false
 	}
 	// Headers and raw bodies hold keys, so only named fields are read.
@@ -163,14 +163,17 @@ func (n *node) readUnknownSend(fullType string) bool {
 	if kind := strings.ToLower(fullType); channel == "" && (strings.Contains(kind, "whatsapp") || strings.Contains(kind, "evolution") || strings.Contains(kind, "rapiwa")) {
 		channel = journey.WhatsApp
 	}
-	if channel == "" || !strings.HasPrefix(operation, "send") && (operation != "" || !n.named(sendWords...)) {
+	if channel == "" || !strings.HasPrefix(operation, "send") && (operation != "" || !n.named(sendWords...) && !n.named("sent")) {
 		return false
 	}
 	n.deliver(channel, n.params().Get("to", "number", "phoneNumber", "remoteJid").Text(), n.params())
 	return true
 }
 
-var sendWords = []string{"send", "sends", "enviar", "envia", "envio", "disparar"}
+var (
+	sendWords     = []string{"send", "enviar", "envia", "envio", "disparar"}
+	handOverWords = []string{"verification", "verify", "validation", "validate", "data", "event", "crm", "slack", "webhook", "log", "track", "mark", "update"}
+)
 
 func (n *node) namedChannel() journey.Channel {
 	switch words := textfile.Words(n.name); {
@@ -187,11 +190,11 @@ func (n *node) namedChannel() journey.Channel {
 }
 
 func (n *node) deliver(channel journey.Channel, recipient string, fields jsondoc.Object) {
-	if channel == "" || forStaff(n.name, recipient) {
+	if channel == "" {
 		n.alertStaff()
 		return
 	}
-	n.role, n.step.Type, n.step.Channel = sends, journey.Message, channel
+	n.role, n.recipient, n.step.Type, n.step.Channel = sends, recipient, journey.Message, channel
 	n.step.Template, _ = literal(fields.Get("template", "templateId"), "")
 	for _, m := range fields {
 		switch m.Key {

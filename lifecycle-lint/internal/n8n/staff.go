@@ -22,6 +22,27 @@ var (
 	}
 )
 
+// settleRecipients takes out the sends that go to the team. One that goes to the
+// same address as a customer's message stays, whatever its name.
+func (w *workflow) settleRecipients() {
+	var doubtful []*node
+	customers := map[string]bool{}
+	for _, n := range w.nodes {
+		switch {
+		case n.role != sends:
+		case forStaff(n.name, n.recipient):
+			doubtful = append(doubtful, n)
+		case n.recipient != "":
+			customers[n.recipient] = true
+		}
+	}
+	for _, n := range doubtful {
+		if !customers[n.recipient] {
+			n.alertStaff()
+		}
+	}
+}
+
 // forStaff tells a message to the team from one to the customer. The recipient
 // says most; where it is only "email", or was blanked, the node's name decides.
 func forStaff(name, recipient string) bool {

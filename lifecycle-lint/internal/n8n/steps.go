@@ -114,30 +114,6 @@ func (b *builder) addArms(step *journey.Step, n *node) {
 	}
 }
 
-// dropsUnmatched reports whether the node is a switch with no fallback that
-// picks between messages, so that whoever fits no rule gets none. A two-way
-// switch is an If by another name.
-func (n *node) dropsUnmatched() bool {
-	params := n.params()
-	if n.kind != "switch" || len(n.outputs) < 3 || params.Get("mode").Text() == "expression" {
-		return false
-	}
-	fallback := params.Get("options").Get("fallbackOutput").Or(params.Get("fallbackOutput").Or("none"))
-	if fallback != "none" && fallback != "-1" {
-		return false
-	}
-	seen := map[*node]bool{}
-	var leadsToMessage func(*node) bool
-	leadsToMessage = func(n *node) bool {
-		if seen[n] {
-			return false
-		}
-		seen[n] = true
-		return n.role == sends || slices.ContainsFunc(slices.Concat(n.outputs...), leadsToMessage)
-	}
-	return leadsToMessage(n)
-}
-
 // numbered makes an arm of each output, named as in the editor where a switch names them.
 func (b *builder) numbered(n *node, outputs [][]*node) []journey.Arm {
 	rules := n.params().Get("rules").Get("values").Items()
@@ -156,7 +132,8 @@ func (b *builder) arm(n *node, name string, targets []*node) journey.Arm {
 	return journey.Arm{Name: name, Steps: []string{b.target(n, name, targets)}, Pos: n.step.Pos}
 }
 
-// target names the step that an output leads to. Several targets all run.
+// target names the step that an output leads to. Several targets all run,
+// though not always for the same person.
 func (b *builder) target(n *node, output string, targets []*node) string {
 	switch len(targets) {
 	case 0:
@@ -167,6 +144,9 @@ func (b *builder) target(n *node, output string, targets []*node) string {
 	all := journey.Step{ID: fmt.Sprintf("%s (%s)", n.step.ID, output), Type: journey.Parallel, Next: journey.Leave, Pos: n.step.Pos}
 	for i, to := range targets {
 		all.Arms = append(all.Arms, journey.Arm{Name: strconv.Itoa(i + 1), Steps: []string{to.ref()}, Pos: to.step.Pos})
+	}
+	if n.partsPeople(targets) {
+		all.Type, all.Arms[len(targets)-1].Name = journey.Branch, journey.DefaultArm
 	}
 	b.steps = append(b.steps, all)
 	return all.ID

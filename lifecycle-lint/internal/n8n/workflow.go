@@ -76,6 +76,7 @@ func (w *workflow) read(name string) error {
 	if len(items) > 0 && !strings.Contains(w.fields.Get("nodes").Raw(), "n8n-") {
 		return nil
 	}
+	w.settleRecipients()
 	w.readConnections()
 	entries := w.entries()
 	for _, entry := range entries {
@@ -83,6 +84,7 @@ func (w *workflow) read(name string) error {
 			w.follow(entry, trail{staffOnly: entry.kind == "errorTrigger"})
 		}
 	}
+	w.markData(entries)
 	w.markClock(entries)
 	w.markPurchaseChecks()
 	w.describeEntry(j, entries)
@@ -172,16 +174,16 @@ func (w *workflow) describeEntry(j *journey.Journey, entries []*node) {
 	if len(entries) == 1 {
 		entry := entries[0]
 		j.Entry.Pos = entry.step.Pos
-		switch entry.kind {
-		case "scheduleTrigger", "cron", "interval":
+		switch {
+		case entry.isSchedule():
 			j.Entry.Trigger = "schedule"
-		case "manualTrigger", "start":
+		case entry.isManual():
 			j.Entry.Trigger = "manual"
-		case "executeWorkflowTrigger":
+		case entry.kind == "executeWorkflowTrigger":
 			if j.ID != "" {
 				j.Entry.Event = "workflow:" + j.ID
 			}
-		case "shopifyTrigger", "wooCommerceTrigger":
+		case entry.kind == "shopifyTrigger", entry.kind == "wooCommerceTrigger":
 			// Only a shop's event says who enters. Two webhooks are not one audience.
 			if topic := entry.params().Get("topic", "event").Text(); topic != "" {
 				j.Entry.Event = strings.TrimSuffix(entry.kind, "Trigger") + ":" + topic
