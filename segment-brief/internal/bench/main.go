@@ -1,0 +1,45 @@
+// Command bench times segment-brief beside Python's csv module and plain DuckDB. Run it with scripts/bench.
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+
+	"example.com/lifecycle/pkg/benchkit"
+	"example.com/lifecycle/segment-brief/internal/engine"
+)
+
+const duckDBVariable = "BENCH_DUCKDB"
+
+func main() {
+	if query := os.Getenv(duckDBVariable); query != "" {
+		if err := runDuckDB(query); err != nil {
+			fmt.Fprintln(os.Stderr, err)
+			os.Exit(2)
+		}
+		return
+	}
+	benchkit.Main("segment-brief",
+		benchkit.Benchmark{Name: "csv", Run: largeCSV},
+		benchkit.Benchmark{Name: "synthetic", Run: syntheticBase},
+		benchkit.Benchmark{Name: "events", Run: largeEvents},
+		benchkit.Benchmark{Name: "rfm", Run: largeOrders},
+	)
+}
+
+func runDuckDB(statements ...string) error {
+	db, err := engine.OpenLocal(context.Background())
+	if err != nil {
+		return err
+	}
+	defer db.Close()
+	return db.Run(context.Background(), statements...)
+}
+
+// duckDB times one statement in a process that does nothing else.
+func duckDB(b *benchkit.B, statement string) benchkit.Sample {
+	self, err := os.Executable()
+	b.Check(err)
+	return b.Measure(benchkit.Command{Args: []string{self}, Env: []string{duckDBVariable + "=" + statement}})
+}
