@@ -16,7 +16,7 @@ import (
 // Whatever way nodes are wired, every link names a step, and the YAML says the same.
 func TestRandomWorkflows(t *testing.T) {
 	kinds := []string{
-		"gmail", "twilio 1", `gmail 2 "onError":"continueErrorOutput",`, `wait 1 "disabled":true,`, "wait 1", "wait 1.1",
+		"gmail", "twilio 1", `gmail 2 "onError":"continueErrorOutput",`, `wait 1 "disabled":true,`, "wait 1", "form",
 		"if", "filter", "switch 3", "splitInBatches 2", "splitInBatches 3", "shopify", "webhook",
 	}
 	random := rand.New(rand.NewPCG(1, 2))

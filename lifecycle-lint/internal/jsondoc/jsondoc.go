@@ -57,7 +57,7 @@ func Parse(name, text string) (Value, error) {
 		}
 	}
 	start := len(text) - len(strings.TrimLeft(text, " \t\r\n"))
-	return Value{doc, int32(start), int32(len(text))}, nil
+	return Value{doc, int32(start), int32(len(strings.TrimRight(text, " \t\r\n")))}, nil
 }
 
 func (d *document) syntaxError(syntax *json.SyntaxError) error {
@@ -121,6 +121,9 @@ func (v Value) IsArray() bool { return v.opensWith('[') }
 func (v Value) Text() string {
 	switch {
 	case v.opensWith('"'):
+		if raw := v.Raw(); strings.IndexByte(raw, '\\') < 0 {
+			return raw[1 : len(raw)-1]
+		}
 		return gjson.Parse(v.Raw()).Str
 	case v.IsNull(), v.IsObject(), v.IsArray():
 		return ""

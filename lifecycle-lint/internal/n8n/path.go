@@ -11,11 +11,11 @@ import (
 )
 
 // trail is what lies between the entry and the node being followed.
-// Each node in it is the latest of its kind.
+// A lone node in it is the latest of its kind.
 type trail struct {
 	depth     int
 	batch     *node
-	counter   *node // a split that counts attempts
+	splits    []*node // all of them
 	message   *node
 	wait      *node
 	staffOnly bool
@@ -42,8 +42,8 @@ func (w *workflow) follow(n *node, t trail) {
 	case n.role == waits:
 		t.wait = n
 		n.step.Throttle = n.step.Throttle || n.isBrief() && t.batch != nil && t.batch.done.depth == 0
-	case n.role == splits && n.countsAttempts():
-		t.counter = n
+	case n.role == splits:
+		t.splits = append(t.splits, n)
 	}
 	for i, targets := range n.outputs {
 		kept := targets[:0]
@@ -90,20 +90,25 @@ func (w *workflow) leadBack(from, to *node, t trail) *node {
 	if since(t.wait, to) && !since(t.message, to) && t.wait.isBrief() {
 		t.wait.step.Throttle = true // polling a job
 	}
-	if !since(t.counter, to) {
+	// A cycle of more tests than this is not a retry, and the search stays linear.
+	const mostTests = 16
+	recent := t.splits[max(len(t.splits)-mostTests, 0):]
+	at := slices.IndexFunc(recent, func(split *node) bool { return since(split, to) && split.countsAttempts() })
+	if at < 0 {
 		return to
 	}
-	passes := attemptLimit(t.counter.parameters, 0)
+	counter := recent[at]
+	passes := attemptLimit(counter.parameters, 0)
 	if passes == 0 {
 		passes = 2
-		w.note(t.counter.at, i18n.M(
+		w.note(counter.at, i18n.M(
 			"o limite do laço em %q só se sabe na execução; foram contadas 2 passagens",
-			"the cap of the loop at %q is known only in the run; 2 passes were counted", t.counter.name))
+			"the cap of the loop at %q is known only in the run; 2 passes were counted", counter.name))
 	}
 	id := from.step.ID + " (back to " + to.step.ID + ")"
 	loop := w.byName[id]
 	if loop == nil {
-		loop = &node{visited: true, step: journey.Step{ID: id, Type: journey.Loop, To: to.ref(), MaxIterations: passes, Pos: t.counter.step.Pos}}
+		loop = &node{visited: true, step: journey.Step{ID: id, Type: journey.Loop, To: to.ref(), MaxIterations: passes, Pos: counter.step.Pos}}
 		w.byName[id], w.reached = loop, append(w.reached, loop)
 	}
 	return loop
@@ -111,7 +116,9 @@ func (w *workflow) leadBack(from, to *node, t trail) *node {
 
 func (n *node) countsAttempts() bool {
 	text := strings.ToLower(n.name + n.parameters.Raw())
-	text = strings.NewReplacer("account", "", "discount", "", "country", "").Replace(text)
+	for _, lookalike := range []string{"account", "discount", "countr", "entries"} {
+		text = strings.ReplaceAll(text, lookalike, "")
+	}
 	return slices.ContainsFunc(
 		[]string{"count", "attempt", "retries", "tries", "runindex", "iteration", "max", "tentativa"},
 		func(word string) bool { return strings.Contains(text, word) })
