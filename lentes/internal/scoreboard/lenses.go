@@ -1,0 +1,123 @@
+package scoreboard
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+
+	"example.com/lifecycle/lentes/internal/check"
+	"example.com/lifecycle/lentes/internal/fixture"
+	"example.com/lifecycle/lentes/internal/lens"
+	"example.com/lifecycle/pkg/i18n"
+)
+
+// oldAfter is about as long as a provider keeps a model unchanged.
+const oldAfter = 90 * 24 * time.Hour
+
+// Options say what to score and how strictly. The zero value is the default scoreboard.
+type Options struct {
+	fixture.Selection
+	Repeats     int // the fewest answers that each case must have
+	FailOnJudge bool
+	Lang        i18n.Lang
+	Now         time.Time // for the age of fixtures; zero gives no such note
+}
+
+// Score scores lenses. Fixtures that are lacking are part of the score, not an error.
+func Score(lenses []*lens.Lens, options Options) (*Board, error) {
+	sets, err := options.Open(lenses)
+	if err != nil {
+		return nil, err
+	}
+	board := &Board{Status: check.Pass, Lang: options.Lang}
+	var current *Lens
+	for i, set := range sets {
+		if i == 0 || set.Lens != sets[i-1].Lens {
+			current = newLens(set.Lens)
+			board.Lenses = append(board.Lenses, current)
+		}
+		current.add(set, options)
+		board.Status = worse(board.Status, current.Status)
+	}
+	return board, nil
+}
+
+func newLens(l *lens.Lens) *Lens {
+	scored := &Lens{ID: l.ID, Status: check.Pass, Task: l.Task, Provenance: l.Provenance}
+	if !l.Builtin {
+		scored.Path = l.Path
+	}
+	return scored
+}
+
+func (l *Lens) add(set *fixture.Set, options Options) *Version {
+	v := ScoreSet(set, options)
+	l.Versions, l.Status = append(l.Versions, v), worse(l.Status, v.Status)
+	if v.Lacking != (Lacking{}) {
+		l.Remedy = remedy(set.Lens, options)
+	}
+	for _, note := range notes(set, v, options) {
+		l.Notes = including(l.Notes, note.In(options.Lang))
+	}
+	return v
+}
+
+func notes(set *fixture.Set, v *Version, options Options) (notes []i18n.Message) {
+	note := func(pt, en string, args ...any) { notes = append(notes, i18n.M(pt, en, args...)) }
+	if age := options.Now.Sub(v.Recorded); age > oldAfter && !v.Recorded.IsZero() && !v.Sample {
+		note("as fixtures de %s têm %d dias; 'lentes drift' mostra se o modelo ainda responde assim",
+			"the fixtures of %s are %d days old; 'lentes drift' shows whether the model still answers that way", v.ID, int(age.Hours()/24))
+	}
+	if v.Current && v.Code.Total() == 0 && !options.FailOnJudge {
+		note("não há check da família codigo, então nada trava sem --fail-on juiz", "there is no check of family codigo, so nothing gates without --fail-on juiz")
+	}
+	if v.Model == lens.SampleModel && v.Lacking != (Lacking{}) {
+		note("%q não é um modelo de verdade; antes de gravar, ponha o seu em provenance.modelo",
+			"%q is not a real model; before you record, put yours in provenance.modelo", v.Model)
+	}
+	unlocked := slices.ContainsFunc(v.Locks, func(l Lock) bool { return l.Check != "" && l.Status == check.Fail })
+	if !unlocked && v.Lacking.Missing == 0 {
+		return notes
+	}
+	models := fixture.Models(set.Lens, set.Version)
+	others := slices.DeleteFunc(slices.Clone(models), func(model string) bool { return model == v.Model })
+	switch {
+	case len(others) == 0:
+	case unlocked:
+		note("para manter %s no modelo com que falhava, acrescente 'modelo: %s' a essa versão",
+			"to keep %s on the model that it failed with, add 'modelo: %s' to that version", v.ID, strings.Join(others, "|"))
+	case len(others) == len(models):
+		note("não há fixtures de %s, mas há de %s; escolha com --model ou provenance.modelo",
+			"there are no fixtures of %s, but there are of %s; choose with --model or provenance.modelo", v.Model, i18n.List(others))
+	}
+	return notes
+}
+
+// remedy is the command that records just what this selection lacks.
+func remedy(l *lens.Lens, options Options) string {
+	command := "lentes record " + shellWord(l.Path)
+	if l.Builtin {
+		command = "lentes new " + l.ID + " --from " + l.ID + " && " + command
+	}
+	for _, flag := range [][2]string{{"version", options.Version}, {"model", options.Model}, {"judge-model", options.Judge}} {
+		if flag[1] != "" {
+			command += " --" + flag[0] + " " + shellWord(flag[1])
+		}
+	}
+	if options.Repeats > 1 {
+		command += " --repeat " + strconv.Itoa(options.Repeats)
+	}
+	return command
+}
+
+func shellWord(text string) string {
+	special := func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("/._-:@+", r)
+	}
+	if !strings.ContainsFunc(text, special) {
+		return text
+	}
+	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+}
