@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"example.com/lifecycle/lifecycle-lint/internal/flow"
-	"example.com/lifecycle/lifecycle-lint/internal/picture"
+	"example.com/lifecycle/lifecycle-lint/internal/mermaid"
 	"example.com/lifecycle/lifecycle-lint/internal/rules"
 	"example.com/lifecycle/pkg/finding"
 	"example.com/lifecycle/pkg/i18n"
@@ -43,4 +43,4 @@ func TimelineOf(j *journey.Journey, config Config) Timeline {
 }
 
 // Mermaid draws a journey as a Mermaid flowchart, labelled in Portuguese or English.
-func Mermaid(j *journey.Journey, lang i18n.Lang) string { return picture.Mermaid(j, lang) }
+func Mermaid(j *journey.Journey, lang i18n.Lang) string { return mermaid.Draw(j, lang) }

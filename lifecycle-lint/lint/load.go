@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"example.com/lifecycle/lifecycle-lint/internal/parallel"
@@ -107,7 +108,28 @@ func read(ctx context.Context, sources []Source) (in *Input, passed []bool, err 
 			in.Unreadable = append(in.Unreadable, unreadable(sources[i].Name, r.err))
 		}
 	}
+	numberNamesakes(in.Journeys)
 	return in, passed, nil
+}
+
+// numberNamesakes tells apart exports that got one id, such as two called "My workflow".
+// Nobody chose that id, so it is no defect.
+func numberNamesakes(journeys []*journey.Journey) {
+	taken := make(map[string]int, len(journeys))
+	for _, j := range journeys {
+		if !j.Imported() {
+			taken[j.ID] = 1
+		}
+	}
+	for _, j := range journeys {
+		if !j.Imported() {
+			continue
+		}
+		for id := j.ID; taken[j.ID] > 0; j.ID = id + "-" + strconv.Itoa(taken[id]) {
+			taken[id]++
+		}
+		taken[j.ID] = 1
+	}
 }
 
 type listed struct {

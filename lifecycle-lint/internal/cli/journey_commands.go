@@ -3,5 +3,5 @@ package cli
 import "github.com/urfave/cli/v2"
 
 func journeyCommands() []*cli.Command {
-	return []*cli.Command{}
+	return []*cli.Command{auditCommand(), timelineCommand(), graphCommand(), diffCommand(), rulesCommand(), schemaCommand()}
 }

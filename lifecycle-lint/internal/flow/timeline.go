@@ -155,3 +155,28 @@ func (w *Walk) FirstSends() []Send {
 	slices.SortStableFunc(sends, func(a, b Send) int { return cmp.Compare(a.At, b.At) })
 	return sends
 }
+
+// Repeats returns, for each message, the earliest time of each pass that loops take through it.
+func (w *Walk) Repeats() map[*journey.Step][]time.Duration {
+	byNode := map[*Node][]time.Duration{}
+	for _, s := range w.states {
+		if s.is(journey.Message) {
+			byNode[s.node] = append(byNode[s.node], s.earliest)
+		}
+	}
+	repeats := make(map[*journey.Step][]time.Duration, len(byNode))
+	for v := range w.Nodes {
+		times, step := byNode[&w.Nodes[v]], w.Nodes[v].Step
+		if times == nil {
+			continue
+		}
+		slices.Sort(times)
+		if times = slices.Compact(times); !w.inCycle(v) {
+			times = times[:1]
+		}
+		if known := repeats[step]; known == nil || times[0] < known[0] {
+			repeats[step] = times
+		}
+	}
+	return repeats
+}

@@ -1,5 +1,5 @@
-// Package picture draws a journey: as a Mermaid flowchart, and as a timeline for the terminal.
-package picture
+// Package mermaid draws a journey as a flowchart that GitHub can show.
+package mermaid
 
 import (
 	"cmp"
@@ -14,8 +14,8 @@ import (
 	"example.com/lifecycle/pkg/journey"
 )
 
-// Mermaid draws a journey as a flowchart, with each step once.
-func Mermaid(j *journey.Journey, lang i18n.Lang) string {
+// Draw draws a journey as a flowchart, with each step once.
+func Draw(j *journey.Journey, lang i18n.Lang) string {
 	c := chart{Graph: flow.Build(j), lang: lang, names: make(map[*journey.Step]string, len(j.Steps)), drawn: map[string]bool{}}
 	c.out.WriteString("flowchart TD\n")
 	c.line("entry([%s])", label(cmp.Or(j.Name, j.ID), cmp.Or(j.Entry.Event, j.Audience.Segment)))
