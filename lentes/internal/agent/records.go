@@ -45,10 +45,10 @@ type Forgotten struct {
 // Forget erases a shopper's chats and writes.
 func (r Records) Forget(ctx context.Context, shopperID string) (f Forgotten, err error) {
 	err = r.DB.Tx(ctx, func(tx *store.Tx) (err error) {
-		if f.Turns, err = tx.Exec(ctx, `DELETE FROM chat_turns WHERE LOWER(shopper) = LOWER($1)`, shopperID); err != nil {
+		if f.Turns, err = tx.Exec(ctx, `DELETE FROM chat_turns WHERE shopper = $1`, shopperID); err != nil {
 			return err
 		}
-		f.Writes, err = tx.Exec(ctx, `DELETE FROM ledger WHERE LOWER(shopper) = LOWER($1)`, shopperID)
+		f.Writes, err = tx.Exec(ctx, `DELETE FROM ledger WHERE shopper = $1`, shopperID)
 		return err
 	})
 	return f, err

@@ -61,7 +61,7 @@ func TestAStoredChatCarriesOnForItsShopperAlone(t *testing.T) {
 		if err := errors.Join(chats.Desk.SendPending(t.Context()), chats.Desk.SendPending(t.Context())); err != nil || len(live.writes) != 1 {
 			t.Errorf("%v; the shop received %+v", err, live.writes)
 		}
-		if got, err := records.Forget(t.Context(), "DEMO-1"); err != nil || got != (agent.Forgotten{Turns: 2, Writes: 1}) {
+		if got, err := records.Forget(t.Context(), "demo-1"); err != nil || got != (agent.Forgotten{Turns: 2, Writes: 1}) {
 			t.Errorf("forgot %+v, %v", got, err)
 		}
 		if _, err := records.Load(t.Context(), chat.ID); !errors.Is(err, agent.ErrNoChat) {

@@ -7,6 +7,7 @@ import (
 
 	"example.com/lifecycle/lentes/internal/agent"
 	"example.com/lifecycle/lentes/internal/knowledge"
+	"example.com/lifecycle/lentes/internal/runs"
 	"example.com/lifecycle/lentes/internal/store"
 	"example.com/lifecycle/pkg/cmdline"
 	"example.com/lifecycle/pkg/i18n"
@@ -20,17 +21,22 @@ func forget(c *cli.Context, db *store.DB) error {
 	result := struct {
 		Shopper string `json:"shopper"`
 		agent.Forgotten
+		Rehearsed int `json:"rehearsed"`
 	}{Shopper: id}
 	if result.Forgotten, err = (agent.Records{DB: db}).Forget(c.Context, id); err != nil {
+		return err
+	}
+	if result.Rehearsed, err = (runs.Book{DB: db}).Forget(c.Context, id); err != nil {
 		return err
 	}
 	if err := db.Scrub(c.Context); err != nil {
 		return err
 	}
-	report := i18n.M("Apagado de %s: %s e %s.", "Erased of %s: %s and %s.", id,
+	report := i18n.M("%s foi apagado: %s, %s e %s.", "%s is erased: %s, %s and %s.", id,
 		i18n.Count(int(result.Turns), "mensagem", "mensagens", "message", "messages"),
-		i18n.Count(int(result.Writes), "escrita", "escritas", "write", "writes"))
-	if result.Forgotten == (agent.Forgotten{}) {
+		i18n.Count(int(result.Writes), "escrita", "escritas", "write", "writes"),
+		i18n.Count(result.Rehearsed, "conversa ensaiada", "conversas ensaiadas", "rehearsed conversation", "rehearsed conversations"))
+	if result.Forgotten == (agent.Forgotten{}) && result.Rehearsed == 0 {
 		report = i18n.M("Não havia nada guardado sobre %s.", "Nothing was stored about %s.", id)
 	}
 	return printEither(c, result, report.In(cmdline.Lang(c)))
@@ -43,6 +49,8 @@ func shopperToForget(c *cli.Context, db *store.DB) (string, error) {
 	switch {
 	case c.NArg() != 1 || id == "":
 		return "", cmdline.Usage(c, "name one shopper")
+	case strings.HasPrefix(strings.ToLower(id), "demo-"): // chat takes these in any case
+		return strings.ToLower(id), nil
 	case !strings.Contains(id, "@"):
 		return id, nil
 	case c.String("shop") == "":

@@ -5,14 +5,11 @@ import (
 	"errors"
 )
 
-// Scrub removes what deleted rows leave behind in a SQLite file and its log,
-// by writing the file anew. Postgres reclaims them on its own schedule.
+// Scrub empties SQLite's log, which still holds rows after they are deleted.
+// Postgres reclaims them on its own schedule.
 func (db *DB) Scrub(ctx context.Context) error {
 	if db.pool != nil {
 		return nil
-	}
-	if _, err := db.writes.ExecContext(ctx, `VACUUM`); err != nil {
-		return err
 	}
 	var busy bool
 	var pages int

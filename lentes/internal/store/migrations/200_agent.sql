@@ -29,6 +29,7 @@ CREATE TABLE chat_turns (
     body     TEXT NOT NULL,
     PRIMARY KEY (chat, place)
 );
+CREATE INDEX chat_turns_shopper ON chat_turns (shopper);
 
 -- Steps that happen once in the life of a store.
 CREATE TABLE milestones (
