@@ -53,8 +53,8 @@ type settingsFile struct {
 	Source   yamldoc.Located[string] `yaml:"source,required"`
 	Timezone yamldoc.Located[string] `yaml:"timezone"`
 	Fields   `yaml:",inline"`
-	Catalog  string             `yaml:"catalog"`
-	Caps     map[string]percent `yaml:"coupon_caps"`
+	Catalog  string                              `yaml:"catalog"`
+	Caps     map[string]yamldoc.Located[percent] `yaml:"coupon_caps"`
 	Coupons  []struct {
 		ID      string  `yaml:"id,required"`
 		Percent percent `yaml:"percent,required"`
@@ -112,7 +112,10 @@ func (f settingsFile) rules(source string) (r Rules, err error) {
 		r.CouponCaps = map[string]int{}
 	}
 	for tier, limit := range f.Caps {
-		r.CouponCaps[tierKey(tier)] = int(limit)
+		if _, twice := r.CouponCap(tier); twice {
+			return r, limit.Pos.Errorf("o nível %q aparece duas vezes", "the tier %q is listed twice", tier)
+		}
+		r.CouponCaps[tierKey(tier)] = int(limit.Value)
 	}
 	if f.Coupons != nil {
 		r.Coupons = nil
