@@ -98,7 +98,7 @@ func scenariosCommand() *cli.Command {
 
 func runsCommand() *cli.Command {
 	return &cli.Command{
-		Name: "runs", Usage: "list, show, compare and import runs",
+		Name: "runs", Usage: "list, show, compare, import and sync runs",
 		Subcommands: []*cli.Command{{
 			Name: "list", Usage: "list the runs, newest first",
 			Description: "   lentes runs list --limit 5",
@@ -118,7 +118,7 @@ func runsCommand() *cli.Command {
 			Name: "import", Usage: "store a tau-bench result file as a run, to read, label and re-judge", ArgsUsage: "FILE",
 			Description: "   lentes runs import gpt-4o-airline.json.gz",
 			Flags:       runFlags(), Action: withBook(importRun),
-		}},
+		}, syncCommand()},
 	}
 }
 
