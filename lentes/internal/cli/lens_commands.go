@@ -1,7 +1,71 @@
 package cli
 
-import "github.com/urfave/cli/v2"
+import (
+	"time"
+
+	"github.com/urfave/cli/v2"
+
+	"example.com/lifecycle/lentes/internal/check"
+	"example.com/lifecycle/lentes/internal/fixture"
+	"example.com/lifecycle/lentes/internal/lens"
+	"example.com/lifecycle/lentes/internal/scoreboard"
+	"example.com/lifecycle/pkg/cmdline"
+)
 
 func lensCommands() []*cli.Command {
-	return []*cli.Command{}
+	return []*cli.Command{
+		scoreCommand(), recordCommand(), diffCommand(), driftCommand(), runLensCommand(),
+		calibrateCommand(), listLensesCommand(), newLensCommand(), lensSchemaCommand(),
+	}
+}
+
+func lensReportFlags(formats ...string) []cli.Flag {
+	return []cli.Flag{cmdline.FormatFlag(formats...), cmdline.LangFlag(), cmdline.NoColorFlag()}
+}
+
+func lensSelectionFlags(versions string) []cli.Flag {
+	return []cli.Flag{
+		&cli.StringFlag{Name: "version", Usage: "only the version with this `ID`", DefaultText: versions},
+		&cli.StringFlag{Name: "model", Usage: "use this `MODEL` in place of the lens's", DefaultText: "provenance.modelo"},
+		lensJudgeFlag(),
+	}
+}
+
+func lensJudgeFlag() cli.Flag {
+	return &cli.StringFlag{Name: "judge-model", Usage: "the judge's `MODEL`", DefaultText: "provenance.juiz, else the model under test"}
+}
+
+func lensRepeatFlag(usage string) cli.Flag {
+	return &cli.IntFlag{Name: "repeat", Usage: usage, DefaultText: "as many as are recorded", Action: func(c *cli.Context, k int) error {
+		if k < 1 || k > fixture.MaxRepeats {
+			return cmdline.Usage(c, "--repeat must be from 1 to %d", fixture.MaxRepeats)
+		}
+		return nil
+	}}
+}
+
+func lensFailOnFlag() cli.Flag {
+	return cmdline.ChoiceFlag("fail-on", "with juiz, the judge's results gate too", string(lens.Code), string(lens.Judge))
+}
+
+// scoreOptions reads whichever of the flags above a command has.
+func scoreOptions(c *cli.Context) scoreboard.Options {
+	return scoreboard.Options{
+		Selection:   fixture.Selection{Version: c.String("version"), Model: c.String("model"), Judge: c.String("judge-model")},
+		Repeats:     c.Int("repeat"),
+		FailOnJudge: cmdline.Choice(c, "fail-on") == string(lens.Judge),
+		Lang:        cmdline.Lang(c),
+		Now:         time.Now(),
+	}
+}
+
+// exitFor turns a status that has been printed into the command's exit code.
+func exitFor(status check.Status) error {
+	switch status {
+	case check.Pass:
+		return nil
+	case check.Fail:
+		return cmdline.ErrVerdict
+	}
+	return cmdline.ErrReported
 }

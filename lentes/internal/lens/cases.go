@@ -127,11 +127,14 @@ func (c *Case) lacks(variable, user string, at yamldoc.Pos) error {
 }
 
 // WithInput returns a lens whose only case is the given values. It leaves out,
-// and names, the checks that need a variable that they lack.
-func (l *Lens) WithInput(values map[string]string) (single *Lens, skipped []string) {
+// and names, the checks that need a variable that they lack, and the judge's
+// unless judged is set.
+func (l *Lens) WithInput(values map[string]string, judged bool) (single *Lens, skipped []string) {
 	c := Case{ID: "entrada", values: values}
 	for _, k := range l.checks {
-		if k.unbound == nil {
+		if k.Family == Judge && !judged {
+			skipped = append(skipped, k.Label())
+		} else if k.unbound == nil {
 			c.Checks = append(c.Checks, k)
 		} else if bound, err := k.bind(&c, yamldoc.Pos{}); err == nil {
 			c.Checks = append(c.Checks, bound)

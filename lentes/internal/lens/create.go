@@ -15,7 +15,7 @@ import (
 	"example.com/lifecycle/pkg/textfile"
 )
 
-//go:embed starter.yaml
+//go:embed starter.tmpl
 var starter string
 
 // FixtureFolder is where a lens's fixtures are, from the folder of its file.

@@ -103,6 +103,8 @@ func (f Failure) Error() string {
 	return fmt.Sprintf("%s %s@%s, case %s: %v", f.Job.Set.Lens.ID, f.Job.Set.Version.ID, f.Job.Set.Model, f.Job.Case.ID, f.Err)
 }
 
+func (f Failure) Unwrap() error { return f.Err }
+
 var errStorage = errors.New("cannot store the answer")
 
 // Run stores each reply as it arrives. One bad case does not stop the rest; a bad

@@ -111,6 +111,7 @@ type Result struct {
 	Detail   string       `json:"detail"`
 	Expected bool         `json:"expected,omitempty"` // a failure that deve_falhar asks for
 	Passes   stats.Count  `json:"-"`
+	Lacking  bool         `json:"-"` // an error for want of an answer
 }
 
 // Tally returns a family's counts.

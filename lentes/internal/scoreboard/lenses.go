@@ -53,7 +53,8 @@ func newLens(l *lens.Lens) *Lens {
 }
 
 func (l *Lens) add(set *fixture.Set, options Options) *Version {
-	v := ScoreSet(set, options)
+	v := scoreSet(set, options)
+	v.applyLocks(set, options)
 	l.Versions, l.Status = append(l.Versions, v), worse(l.Status, v.Status)
 	if v.Lacking != (Lacking{}) {
 		l.Remedy = remedy(set.Lens, options)

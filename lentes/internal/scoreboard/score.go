@@ -15,8 +15,8 @@ import (
 	"example.com/lifecycle/pkg/stats"
 )
 
-// ScoreSet scores one version on one model.
-func ScoreSet(set *fixture.Set, options Options) *Version {
+// scoreSet runs the checks of one version on one model.
+func scoreSet(set *fixture.Set, options Options) *Version {
 	cases := set.Lens.Cases
 	v := &Version{
 		ID: set.Version.ID, Model: set.Model, Current: set.Version == set.Lens.Current(),
@@ -37,7 +37,6 @@ func ScoreSet(set *fixture.Set, options Options) *Version {
 	group.Wait()
 	v.count()
 	v.describe(scorers)
-	v.applyLocks(set, options)
 	return v
 }
 
@@ -64,6 +63,7 @@ func (s *scorer) scoreCase(c *lens.Case) Case {
 			lack := s.lackOfAnswer(state)
 			for i := range scored.Checks {
 				scored.Checks[i].add(lack, s.options.Lang)
+				scored.Checks[i].Lacking = true
 			}
 			continue
 		}
