@@ -7,7 +7,7 @@ import (
 	"strings"
 	"sync"
 
-	"example.com/lifecycle/segment-brief/internal/words"
+	"example.com/lifecycle/pkg/textfile"
 )
 
 // Intent is what a question asks for.
@@ -84,7 +84,7 @@ func markers(patterns ...string) func() *regexp.Regexp {
 
 // Of routes a question. Mixed markers resolve to the wider intent, and none to the narrowest.
 func Of(question string) Route {
-	text := declined().ReplaceAllString(strings.Join(words.Split(question), " "), "")
+	text := declined().ReplaceAllString(strings.Join(textfile.Words(question), " "), "")
 	if proposal().MatchString(text) {
 		return Route{Propose, []Tool{RunSQL, CohortSize, RFM, ProposeJourney}}
 	}

@@ -5,19 +5,8 @@ import (
 	"strings"
 	"unicode"
 
-	"golang.org/x/text/unicode/norm"
+	"example.com/lifecycle/pkg/textfile"
 )
-
-// Split gives the words of text in lower case and without accents.
-func Split(text string) []string {
-	plain := strings.Map(func(r rune) rune {
-		if unicode.Is(unicode.Mn, r) {
-			return -1
-		}
-		return unicode.ToLower(r)
-	}, norm.NFD.String(text))
-	return strings.FieldsFunc(plain, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-}
 
 // OfName splits an identifier, where a capital also starts a word: PaymentMethod.
 func OfName(name string) []string {
@@ -30,7 +19,7 @@ func OfName(name string) []string {
 		spaced.WriteRune(r)
 		last = r
 	}
-	return Split(spaced.String())
+	return textfile.Words(spaced.String())
 }
 
 // endings are tried in order; each maps a plural to its singular.
