@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 
+	"example.com/lifecycle/pkg/journey"
 	"example.com/lifecycle/pkg/stats"
 )
 
@@ -172,17 +173,21 @@ func givesAway(group, all stats.Count) bool {
 	return certain && group.Hits*50 >= all.Hits && stats.LogBinomialTail(group, all.Rate()) < math.Log(1e-9)
 }
 
-// conditions spells a term out.
-func (a *axis) conditions(t term) []Condition {
-	if !a.numeric {
-		return []Condition{{a.name, Equals, a.labels[t.low]}}
+// filters spells a term out.
+func (a *axis) filters(t term) []journey.Filter {
+	var out []journey.Filter
+	add := func(op journey.Op, bin int) {
+		out = append(out, journey.Filter{Field: a.name, Op: op, Values: []string{a.labels[bin]}})
 	}
-	var out []Condition
+	if !a.numeric {
+		add(journey.Equals, t.low)
+		return out
+	}
 	if t.low > 0 {
-		out = append(out, Condition{a.name, Above, a.labels[t.low-1]})
+		add(journey.Gt, t.low-1)
 	}
 	if t.high < a.size-1 {
-		out = append(out, Condition{a.name, AtMost, a.labels[t.high-1]})
+		add(journey.Lte, t.high-1)
 	}
 	return out
 }

@@ -36,7 +36,7 @@ func (s *search) distinct() []Cohort {
 		remaining = minus(remaining, fresh)
 		cohort := Cohort{Inside: c.inside, Rest: minus(s.all, c.inside), Z: c.z, PAdjusted: p}
 		for i, a := range c.axes {
-			cohort.Conditions = append(cohort.Conditions, a.conditions(c.box[i])...)
+			cohort.Filters = append(cohort.Filters, a.filters(c.box[i])...)
 		}
 		kept = append(kept, cohort)
 	}

@@ -11,11 +11,9 @@ import (
 	"context"
 	"slices"
 
+	"example.com/lifecycle/pkg/journey"
 	"example.com/lifecycle/pkg/stats"
 )
-
-// Floor is the default for the fewest people that a cohort's evidence may rest on.
-const Floor = 500
 
 // Table holds one entry a person in the outcome and in each column.
 type Table struct {
@@ -34,26 +32,9 @@ type Column struct {
 	Earlier bool
 }
 
-// Op is a condition's comparison, named as in a journey's filter.
-type Op string
-
-// The comparisons that the search tries.
-const (
-	Equals Op = "equals"
-	AtMost Op = "lte"
-	Above  Op = "gt"
-)
-
-// Condition compares a column with a category's value or with a number, as text.
-type Condition struct {
-	Column string
-	Op     Op
-	Value  string
-}
-
 // Cohort is a group of people that stands out.
 type Cohort struct {
-	Conditions   []Condition
+	Filters      []journey.Filter
 	Inside, Rest stats.Count
 	Z            float64
 	// PAdjusted is Fisher's one-sided p-value, times the number of candidates.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"example.com/lifecycle/pkg/journey"
 	"example.com/lifecycle/pkg/stats"
 	"example.com/lifecycle/segment-brief/internal/scan"
 )
@@ -38,19 +39,19 @@ func randomTable(seed uint64, rows, columns int, risk func(t scan.Table, row int
 	return table
 }
 
-func meets(t scan.Table, row int, conditions ...scan.Condition) bool {
-	return !slices.ContainsFunc(conditions, func(c scan.Condition) bool {
-		column := t.Columns[slices.IndexFunc(t.Columns, func(x scan.Column) bool { return x.Name == c.Column })]
-		if c.Op == scan.Equals {
-			return column.Codes[row] < 0 || column.Values[column.Codes[row]] != c.Value
+func meets(t scan.Table, row int, conditions ...journey.Filter) bool {
+	return !slices.ContainsFunc(conditions, func(c journey.Filter) bool {
+		column := t.Columns[slices.IndexFunc(t.Columns, func(x scan.Column) bool { return x.Name == c.Field })]
+		if c.Op == journey.Equals {
+			return column.Codes[row] < 0 || column.Values[column.Codes[row]] != c.Values[0]
 		}
-		cut, _ := strconv.ParseFloat(c.Value, 64)
+		cut, _ := strconv.ParseFloat(c.Values[0], 64)
 		x := column.Numbers[row]
-		return math.IsNaN(x) || (x <= cut) != (c.Op == scan.AtMost)
+		return math.IsNaN(x) || (x <= cut) != (c.Op == journey.Lte)
 	})
 }
 
-func count(t scan.Table, conditions []scan.Condition) (c stats.Count) {
+func count(t scan.Table, conditions []journey.Filter) (c stats.Count) {
 	for row, hit := range t.Outcome {
 		if meets(t, row, conditions...) {
 			c.N++
@@ -71,7 +72,7 @@ func search(t *testing.T, table scan.Table, floor int) scan.Result {
 	return result
 }
 
-func planted(conditions ...scan.Condition) func(scan.Table, int) float64 {
+func planted(conditions ...journey.Filter) func(scan.Table, int) float64 {
 	return func(t scan.Table, row int) float64 {
 		if meets(t, row, conditions...) {
 			return 0.7
@@ -80,16 +81,16 @@ func planted(conditions ...scan.Condition) func(scan.Table, int) float64 {
 	}
 }
 
-func is(column string, op scan.Op, value string) scan.Condition {
-	return scan.Condition{Column: column, Op: op, Value: value}
+func is(column string, op journey.Op, value string) journey.Filter {
+	return journey.Filter{Field: column, Op: op, Values: []string{value}}
 }
 
 func TestFindsWhatWasPlantedAndNothingElse(t *testing.T) {
-	for _, want := range [][]scan.Condition{
-		{is("c1", scan.Equals, "b")},
-		{is("c0", scan.Above, "1"), is("c0", scan.AtMost, "3")},
-		{is("c2", scan.Above, "0"), is("c2", scan.AtMost, "2"), is("c3", scan.Equals, "c")},
-		{is("c0", scan.AtMost, "3"), is("c3", scan.Equals, "a"), is("c4", scan.Above, "2")},
+	for _, want := range [][]journey.Filter{
+		{is("c1", journey.Equals, "b")},
+		{is("c0", journey.Gt, "1"), is("c0", journey.Lte, "3")},
+		{is("c2", journey.Gt, "0"), is("c2", journey.Lte, "2"), is("c3", journey.Equals, "c")},
+		{is("c0", journey.Lte, "3"), is("c3", journey.Equals, "a"), is("c4", journey.Gt, "2")},
 	} {
 		for seed := range uint64(5) {
 			table := randomTable(seed, 6000, 6, planted(want...))
@@ -97,7 +98,7 @@ func TestFindsWhatWasPlantedAndNothingElse(t *testing.T) {
 			if len(result.Cohorts) != 1 || !result.Exhaustive {
 				t.Fatalf("seed %d: planted %v, got %+v", seed, want, result)
 			}
-			if diff := cmp.Diff(want, result.Cohorts[0].Conditions); diff != "" {
+			if diff := cmp.Diff(want, result.Cohorts[0].Filters); diff != "" {
 				t.Errorf("seed %d: %s", seed, diff)
 			}
 		}
@@ -107,14 +108,14 @@ func TestFindsWhatWasPlantedAndNothingElse(t *testing.T) {
 func TestCountsEqualARowByRowCount(t *testing.T) {
 	for seed := range uint64(20) {
 		table := randomTable(seed, 3000+int(seed), 5, func(t scan.Table, row int) float64 {
-			return planted(is("c0", scan.Above, "3"))(t, row)/2 + planted(is("c1", scan.Equals, "a"), is("c2", scan.AtMost, "3"))(t, row)/2
+			return planted(is("c0", journey.Gt, "3"))(t, row)/2 + planted(is("c1", journey.Equals, "a"), is("c2", journey.Lte, "3"))(t, row)/2
 		})
 		result := search(t, table, 150)
 		if len(result.Cohorts) < 2 {
 			t.Errorf("seed %d: two causes gave %d cohorts", seed, len(result.Cohorts))
 		}
 		for _, c := range result.Cohorts {
-			if want := count(table, c.Conditions); c.Inside != want || want.N < 150 || c.Z != want.Z(result.All.Rate()) {
+			if want := count(table, c.Filters); c.Inside != want || want.N < 150 || c.Z != want.Z(result.All.Rate()) {
 				t.Errorf("seed %d: %+v, but the rows give %+v", seed, c, want)
 			}
 		}
@@ -133,7 +134,7 @@ func TestNoiseGivesNothing(t *testing.T) {
 }
 
 func TestColumnsThatGiveTheOutcomeAway(t *testing.T) {
-	table := randomTable(1, 4000, 2, planted(is("c1", scan.Equals, "a")))
+	table := randomTable(1, 4000, 2, planted(is("c1", journey.Equals, "a")))
 	reason := scan.Column{Name: "asked of half the leavers", Values: []string{"price", "moved", "none"}}
 	filler := scan.Column{Name: "filler for stayers", Values: reason.Values}
 	idle := scan.Column{Name: "days idle"}
@@ -149,7 +150,7 @@ func TestColumnsThatGiveTheOutcomeAway(t *testing.T) {
 	if diff := cmp.Diff([]string{reason.Name, filler.Name, idle.Name}, result.Leaks); diff != "" {
 		t.Error(diff)
 	}
-	if got := result.Cohorts[0].Conditions; !cmp.Equal(got, []scan.Condition{is("c1", scan.Equals, "a")}) {
+	if got := result.Cohorts[0].Filters; !cmp.Equal(got, []journey.Filter{is("c1", journey.Equals, "a")}) {
 		t.Errorf("best cohort: %v", got)
 	}
 }
@@ -158,9 +159,9 @@ func TestWideTableStaysWithinItsBudget(t *testing.T) {
 	if testing.Short() {
 		t.Skip("spends the search's whole budget")
 	}
-	want := []scan.Condition{is("c40", scan.AtMost, "3"), is("c71", scan.Equals, "a"), is("c98", scan.Above, "2")}
+	want := []journey.Filter{is("c40", journey.Lte, "3"), is("c71", journey.Equals, "a"), is("c98", journey.Gt, "2")}
 	result := search(t, randomTable(3, 20_000, 100, planted(want...)), 500)
-	if result.Exhaustive || len(result.Cohorts) != 1 || !cmp.Equal(result.Cohorts[0].Conditions, want) {
+	if result.Exhaustive || len(result.Cohorts) != 1 || !cmp.Equal(result.Cohorts[0].Filters, want) {
 		t.Errorf("got %+v", result)
 	}
 }
@@ -177,7 +178,7 @@ func TestCategoryWithTenThousandValues(t *testing.T) {
 		outcome = append(outcome, random.Float64() < 0.05 || row%10_000 == 7777 && row < 170_000)
 	}
 	result := search(t, scan.Table{Outcome: outcome, Columns: []scan.Column{city}}, 20)
-	if len(result.Cohorts) != 1 || result.Cohorts[0].Conditions[0].Value != "city 7777" || result.Candidates < 10_000 {
+	if len(result.Cohorts) != 1 || result.Cohorts[0].Filters[0].Values[0] != "city 7777" || result.Candidates < 10_000 {
 		t.Errorf("got %+v", result)
 	}
 }

@@ -1,0 +1,160 @@
+package cohort
+
+import (
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"example.com/lifecycle/pkg/i18n"
+	"example.com/lifecycle/pkg/journey"
+	"example.com/lifecycle/pkg/suggest"
+	"example.com/lifecycle/pkg/textfile"
+	"example.com/lifecycle/segment-brief/internal/warehouse"
+)
+
+// EnteredSegment is the field that a time window uses when the data has no fitting date.
+const EnteredSegment = "entrou_no_segmento"
+
+var comparisons = map[journey.Op]string{
+	journey.Equals: "=", journey.NotEquals: "<>", journey.Gt: ">", journey.Gte: ">=", journey.Lt: "<", journey.Lte: "<=",
+}
+
+// Where writes the filters as a predicate on the base. A time window decides who
+// enters from now on, so it is checked and left out. Errors are i18n.Messages.
+func (b *Base) Where(filters []journey.Filter) (string, error) { return b.join(filters, " AND ") }
+
+func (b *Base) join(filters []journey.Filter, connective string) (string, error) {
+	var parts []string
+	for _, f := range filters {
+		part, err := b.predicate(f)
+		if err != nil {
+			return "", err
+		}
+		if part != "" {
+			parts = append(parts, part)
+		}
+	}
+	if len(parts) == 0 {
+		return "TRUE", nil
+	}
+	return strings.Join(parts, connective), nil
+}
+
+// Entered returns the date column that the filters' time window is on, if any.
+func Entered(filters []journey.Filter) string {
+	for _, f := range filters {
+		if f.Op.HasWindow() && f.Field != EnteredSegment {
+			return f.Field
+		}
+	}
+	return ""
+}
+
+func (b *Base) predicate(f journey.Filter) (string, error) {
+	switch {
+	case slices.ContainsFunc(f.AnyOf, func(f journey.Filter) bool { return f.Op.HasWindow() }):
+		return "", i18n.M("uma janela de tempo não pode ficar dentro de any_of", "a time window cannot stand inside any_of")
+	case len(f.AnyOf) > 0:
+		either, err := b.join(f.AnyOf, " OR ")
+		return "(" + either + ")", err
+	case f.Window != "" || f.ChecksPurchase:
+		return "", i18n.M("o filtro em %q só pode ter field, op e value", "the filter on %q may have only field, op and value", f.Field)
+	case f.Field == EnteredSegment && f.Op.HasWindow():
+		return "", nil
+	case f.Field == EnteredSegment:
+		return "", i18n.M("%s só vale com uma janela, como within_days", "%s is valid only with a window, such as within_days", f.Field)
+	}
+	column, err := b.column(f.Field)
+	switch {
+	case err != nil:
+		return "", err
+	case !f.Op.HasWindow():
+		return b.compare(column, f)
+	case column.Kind != warehouse.Date:
+		return "", i18n.M("%q não é uma data; ponha a janela em uma data ou em %s", "%q is not a date; put the window on a date or on %s", f.Field, EnteredSegment)
+	}
+	return "", nil
+}
+
+func (b *Base) column(name string) (warehouse.Column, error) {
+	var names []string
+	for _, column := range b.Columns {
+		if column.Name == name {
+			return column, nil
+		}
+		names = append(names, column.Name)
+	}
+	if near, ok := suggest.Nearest(name, names); ok {
+		return warehouse.Column{}, i18n.M("o campo %q não existe nos dados; quis dizer %q?", "the data has no field %q; did you mean %q?", name, near)
+	}
+	return warehouse.Column{}, i18n.M("o campo %q não existe nos dados", "the data has no field %q", name)
+}
+
+func (b *Base) compare(column warehouse.Column, f journey.Filter) (string, error) {
+	name := warehouse.Ident(column.Name)
+	switch {
+	case f.Op == journey.Exists:
+		return name + " IS NOT NULL", nil
+	case f.Op == journey.NotExists:
+		return name + " IS NULL", nil
+	case len(f.Values) == 0 || len(f.Values) > 1 && !f.Op.TakesList():
+		return "", i18n.M("o filtro em %q precisa de um valor; para vários, use in", "the filter on %q needs one value; for several, use in", f.Field)
+	}
+	kind := column.Kind
+	if f.Op == journey.MoreThanDays {
+		kind = warehouse.Number
+	}
+	values := make([]string, len(f.Values))
+	for i, value := range f.Values {
+		var ok bool
+		if values[i], ok = literal(kind, value); !ok {
+			return "", i18n.M("%q não é um valor possível para %q", "%q is not a possible value of %q", value, f.Field)
+		}
+	}
+	if column.Kind == warehouse.Date {
+		name += "::DATE"
+	}
+	switch {
+	case comparisons[f.Op] != "":
+		return name + " " + comparisons[f.Op] + " " + values[0], nil
+	case f.Op == journey.In:
+		return name + " IN (" + strings.Join(values, ", ") + ")", nil
+	case f.Op == journey.NotIn:
+		return name + " NOT IN (" + strings.Join(values, ", ") + ")", nil
+	case f.Op == journey.Contains && column.Kind == warehouse.Text:
+		return "contains(" + name + ", " + values[0] + ")", nil
+	case f.Op == journey.MoreThanDays && column.Kind == warehouse.Number:
+		return name + " > " + values[0], nil
+	case f.Op == journey.MoreThanDays && column.Kind == warehouse.Date:
+		return b.lastDate(name) + " - " + name + " > " + values[0], nil
+	}
+	return "", i18n.M("o operador %q não se aplica a %q", "the operator %q does not apply to %q", string(f.Op), f.Field)
+}
+
+// lastDate is the data's own today: its last event, or else the column's latest value.
+func (b *Base) lastDate(column string) string {
+	if b.AsOf.IsZero() {
+		return "(SELECT max(" + column + ") FROM " + warehouse.BaseTable + ")"
+	}
+	return "DATE '" + b.AsOf.Format(time.DateOnly) + "'"
+}
+
+var truth = map[string]string{"true": "true", "yes": "true", "sim": "true", "1": "true", "false": "false", "no": "false", "nao": "false", "0": "false"}
+
+func literal(kind warehouse.Kind, value string) (string, bool) {
+	switch kind {
+	case warehouse.Number:
+		x, err := strconv.ParseFloat(value, 64)
+		return strconv.FormatFloat(x, 'f', -1, 64), err == nil && !math.IsNaN(x) && !math.IsInf(x, 0)
+	case warehouse.Date:
+		_, err := time.Parse(time.DateOnly, value)
+		return "DATE " + warehouse.Literal(value), err == nil
+	case warehouse.Boolean:
+		word, ok := truth[textfile.Fold(value)]
+		return word, ok
+	default:
+		return warehouse.Literal(value), true
+	}
+}
