@@ -26,7 +26,11 @@ type Ranking struct {
 
 // Search ranks the cohorts among the people who meet within: everybody, when it is empty.
 func (b *Base) Search(ctx context.Context, within []journey.Filter, opts scan.Options) (*Ranking, error) {
-	frame, err := b.Frame(ctx)
+	among, err := b.Where(within)
+	if err != nil {
+		return nil, err
+	}
+	frame, err := b.Warehouse.Frame(ctx, among)
 	if err != nil {
 		return nil, err
 	}
@@ -36,14 +40,13 @@ func (b *Base) Search(ctx context.Context, within []journey.Filter, opts scan.Op
 			table.Columns = append(table.Columns, scan.Column{Name: v.Name, Numbers: v.Numbers, Codes: v.Codes, Values: v.Levels, Earlier: v.Derived})
 		}
 	}
-	if len(within) > 0 {
-		table = table.Where(within)
-	}
 	result, err := scan.Search(ctx, table, opts)
 	if err != nil {
 		return nil, err
 	}
-	b.leaks = append(b.leaks, result.Leaks...)
+	if len(within) == 0 {
+		b.leaks = append(b.leaks, result.Leaks...)
+	}
 	ranking := &Ranking{Among: result.All, Candidates: result.Candidates, Exhaustive: result.Exhaustive}
 	for _, c := range result.Cohorts {
 		filters := slices.Concat(within, c.Filters)

@@ -1,0 +1,86 @@
+package tools
+
+import (
+	"context"
+	"time"
+
+	"example.com/lifecycle/pkg/stats"
+	"example.com/lifecycle/segment-brief/internal/cohort"
+	"example.com/lifecycle/segment-brief/internal/rfm"
+	"example.com/lifecycle/segment-brief/internal/warehouse"
+)
+
+// Size is what cohort_size returns.
+type Size struct {
+	N         int            `json:"n"`
+	Floor     int            `json:"piso"`
+	OK        bool           `json:"ok"`
+	Churned   int            `json:"com_desfecho"`
+	Rate      float64        `json:"taxa"`
+	Interval  stats.Interval `json:"intervalo_95"`
+	RestN     int            `json:"n_resto"`
+	RestRate  float64        `json:"taxa_resto"`
+	Gap       float64        `json:"diferenca"`
+	Reachable int            `json:"ao_alcance"`
+}
+
+func sizeOf(c cohort.Cohort, audience cohort.Audience) *Size {
+	return &Size{
+		N: c.Inside.N, Floor: cohort.Floor, OK: c.Inside.N >= cohort.Floor, Churned: c.Inside.Hits, Rate: c.Inside.Rate(), Interval: c.Inside.Interval(),
+		RestN: c.Rest.N, RestRate: c.Rest.Rate(), Gap: c.Inside.Rate() - c.Rest.Rate(), Reachable: audience.People,
+	}
+}
+
+func (b *Box) size(ctx context.Context, clause string) (*Size, error) {
+	if b.Base == nil {
+		return nil, warehouse.ErrNoOutcome
+	}
+	where, err := b.Data.Where(ctx, clause)
+	if err != nil {
+		return nil, err
+	}
+	c, err := b.Base.Measure(ctx, where)
+	if err != nil {
+		return nil, err
+	}
+	audience, err := b.Base.Reach(ctx, where, "")
+	return sizeOf(c, audience), err
+}
+
+// Quintiles is what rfm returns.
+type Quintiles struct {
+	Customers int          `json:"clientes"`
+	AsOf      string       `json:"ate"`
+	Recency   float64      `json:"quintil_medio_recencia"`
+	Frequency float64      `json:"quintil_medio_frequencia"`
+	Monetary  float64      `json:"quintil_medio_valor"`
+	Segments  []RFMSegment `json:"segmentos"`
+}
+
+// RFMSegment is one of the named segments.
+type RFMSegment struct {
+	Name      string  `json:"nome"`
+	Customers int     `json:"clientes"`
+	Monetary  float64 `json:"valor"`
+}
+
+// RFM scores a segment, and remembers the last one so that a brief does not score it again.
+func (b *Box) RFM(ctx context.Context, clause string) (summary *rfm.Summary, err error) {
+	if b.scored == nil || b.scoredClause != clause {
+		b.scoredClause = clause
+		b.scored, err = b.Data.RFM(ctx, clause)
+	}
+	return b.scored, err
+}
+
+func (b *Box) quintiles(ctx context.Context, clause string) (*Quintiles, error) {
+	summary, err := b.RFM(ctx, clause)
+	if err != nil {
+		return nil, err
+	}
+	q := &Quintiles{Customers: summary.Customers, AsOf: summary.AsOf.Format(time.DateOnly), Recency: summary.MeanR, Frequency: summary.MeanF, Monetary: summary.MeanM}
+	for _, s := range summary.Segments {
+		q.Segments = append(q.Segments, RFMSegment{s.Label.In(b.Lang), s.Customers, s.Monetary})
+	}
+	return q, nil
+}

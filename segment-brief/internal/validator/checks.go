@@ -1,0 +1,70 @@
+package validator
+
+import (
+	"context"
+	"slices"
+
+	"example.com/lifecycle/pkg/i18n"
+	"example.com/lifecycle/pkg/journey"
+	"example.com/lifecycle/segment-brief/internal/cohort"
+)
+
+// A holdout outside these shares is one in name only, or leaves most people untreated.
+const minHoldout, maxHoldout = 0.01, 0.5
+
+// checkAudience counts the people that the filters select.
+func (v Validator) checkAudience(ctx context.Context, verdict *Verdict) (err error) {
+	filters := verdict.Journey.Audience.Filters
+	if fault := v.filterFault(filters); fault != nil {
+		verdict.reject("V001", i18n.M("Filtro que os dados não sustentam", "Filter that the data cannot answer"), i18n.M("%v", "%v", fault),
+			i18n.M("Use colunas de customer_base e, para a janela, uma data ou %s.", "Use columns of customer_base and, for the window, a date or %s.", cohort.EnteredSegment))
+		return nil
+	}
+	if verdict.Cohort, err = v.Base.Select(ctx, filters); err != nil {
+		return err
+	}
+	if verdict.Audience, err = v.Base.Reach(ctx, verdict.Cohort.Where, cohort.Entered(filters)); err != nil {
+		return err
+	}
+	widen := i18n.M("Tire ou alargue um filtro, e confira com cohort_size.", "Drop or widen a filter, and check with cohort_size.")
+	switch n := verdict.Cohort.Inside.N; {
+	case n < cohort.Floor:
+		verdict.reject("V002", i18n.M("Coorte abaixo do piso de amostra", "Cohort below the sample floor"),
+			i18n.M("Os filtros selecionam %d pessoas com desfecho conhecido; o piso é %d.", "The filters select %d people with a known outcome; the floor is %d.", n, cohort.Floor), widen)
+	case verdict.Audience.People == 0:
+		verdict.reject("V003", i18n.M("Ninguém ao alcance", "Nobody left to reach"),
+			i18n.M("Hoje nenhum cliente ao alcance atende aos filtros.", "No customer who can still be reached meets the filters today."), widen)
+	}
+	return nil
+}
+
+func (v Validator) filterFault(filters []journey.Filter) error {
+	if _, err := v.Base.Where(filters); err != nil {
+		return err
+	}
+	fields := fieldsOf(filters)
+	if slices.Contains(fields, v.Base.Outcome) {
+		return i18n.M("%q é o próprio desfecho", "%q is the outcome itself", v.Base.Outcome)
+	}
+	for _, column := range v.Base.Excluded() {
+		if slices.Contains(fields, column.Name) && column.Name != v.Base.Signup {
+			return i18n.M("%q ficou fora da análise: %s", "%q is left out of the analysis: %s", column.Name, column.Why)
+		}
+	}
+	return nil
+}
+
+// checkTest makes sure that there is something to measure, and somebody to measure it against.
+func checkTest(verdict *Verdict) {
+	j := verdict.Journey
+	if j.Holdout != 0 && (j.Holdout < minHoldout || j.Holdout > maxHoldout) {
+		verdict.reject("V004", i18n.M("Holdout fora do intervalo útil", "Holdout outside the useful range"),
+			i18n.M("O holdout é %g.", "The holdout is %g.", j.Holdout),
+			i18n.M("Use um valor entre %g e %g.", "Use a value from %g to %g.", minHoldout, maxHoldout))
+	}
+	if !slices.ContainsFunc(j.Steps, func(s journey.Step) bool { return s.Type == journey.Message && !s.Draft }) {
+		verdict.reject("V005", i18n.M("Jornada sem mensagem", "Journey with no message"),
+			i18n.M("Nenhum passo fala com a pessoa.", "No step speaks to the person."),
+			i18n.M("Inclua um passo do tipo message.", "Add a step of type message."))
+	}
+}
