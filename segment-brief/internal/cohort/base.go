@@ -22,6 +22,7 @@ const Floor = 500
 type Base struct {
 	*warehouse.Customers
 	Warehouse *warehouse.Warehouse
+	Fields
 	// leaks are the columns that a search found to give the outcome away.
 	leaks []string
 }
@@ -32,7 +33,12 @@ func Load(ctx context.Context, w *warehouse.Warehouse) (*Base, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Base{Customers: customers, Warehouse: w}, nil
+	fields := FieldsOf(customers.Columns)
+	fields.asOf = customers.AsOf
+	for _, f := range customers.Features {
+		fields.labels[f.Name] = f.Label
+	}
+	return &Base{Customers: customers, Warehouse: w, Fields: fields}, nil
 }
 
 // Values lists the commonest values of each of a table's text columns, up to limit a column.
@@ -154,10 +160,4 @@ func (b *Base) Values(ctx context.Context, limit int) (map[string][]string, erro
 		}
 	}
 	return Values(ctx, b.Warehouse, warehouse.BaseTable, names, limit)
-}
-
-// Has reports whether the base has the column.
-func (b *Base) Has(name string) bool {
-	_, err := b.column(name)
-	return err == nil
 }

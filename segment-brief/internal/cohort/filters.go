@@ -17,18 +17,35 @@ import (
 // EnteredSegment is the field that a time window uses when the data has no fitting date.
 const EnteredSegment = "entrou_no_segmento"
 
+// Fields are the columns that filters can name.
+type Fields struct {
+	columns []warehouse.Column
+	asOf    time.Time // the data's last date; zero when it has none
+	labels  map[string]i18n.Message
+}
+
+// FieldsOf lets filters name a table's columns.
+func FieldsOf(columns []warehouse.Column) Fields {
+	return Fields{columns: columns, labels: map[string]i18n.Message{}}
+}
+
+// Has reports whether there is such a column.
+func (t Fields) Has(name string) bool {
+	return slices.ContainsFunc(t.columns, func(c warehouse.Column) bool { return c.Name == name })
+}
+
 var comparisons = map[journey.Op]string{
 	journey.Equals: "=", journey.NotEquals: "<>", journey.Gt: ">", journey.Gte: ">=", journey.Lt: "<", journey.Lte: "<=",
 }
 
 // Where writes the filters as a predicate on the base. A time window decides who
 // enters from now on, so it is checked and left out. Errors are i18n.Messages.
-func (b *Base) Where(filters []journey.Filter) (string, error) { return b.join(filters, " AND ") }
+func (t Fields) Where(filters []journey.Filter) (string, error) { return t.join(filters, " AND ") }
 
-func (b *Base) join(filters []journey.Filter, connective string) (string, error) {
+func (t Fields) join(filters []journey.Filter, connective string) (string, error) {
 	var parts []string
 	for _, f := range filters {
-		part, err := b.predicate(f)
+		part, err := t.predicate(f)
 		if err != nil {
 			return "", err
 		}
@@ -52,12 +69,12 @@ func Entered(filters []journey.Filter) string {
 	return ""
 }
 
-func (b *Base) predicate(f journey.Filter) (string, error) {
+func (t Fields) predicate(f journey.Filter) (string, error) {
 	switch {
 	case slices.ContainsFunc(f.AnyOf, func(f journey.Filter) bool { return f.Op.HasWindow() }):
 		return "", i18n.M("uma janela de tempo não pode ficar dentro de any_of", "a time window cannot stand inside any_of")
 	case len(f.AnyOf) > 0:
-		either, err := b.join(f.AnyOf, " OR ")
+		either, err := t.join(f.AnyOf, " OR ")
 		return "(" + either + ")", err
 	case f.Window != "" || f.ChecksPurchase:
 		return "", i18n.M("o filtro em %q só pode ter field, op e value", "the filter on %q may have only field, op and value", f.Field)
@@ -66,21 +83,21 @@ func (b *Base) predicate(f journey.Filter) (string, error) {
 	case f.Field == EnteredSegment:
 		return "", i18n.M("%s só vale com uma janela, como within_days", "%s is valid only with a window, such as within_days", f.Field)
 	}
-	column, err := b.column(f.Field)
+	column, err := t.column(f.Field)
 	switch {
 	case err != nil:
 		return "", err
 	case !f.Op.HasWindow():
-		return b.compare(column, f)
+		return t.compare(column, f)
 	case column.Kind != warehouse.Date:
 		return "", i18n.M("%q não é uma data; ponha a janela em uma data ou em %s", "%q is not a date; put the window on a date or on %s", f.Field, EnteredSegment)
 	}
 	return "", nil
 }
 
-func (b *Base) column(name string) (warehouse.Column, error) {
+func (t Fields) column(name string) (warehouse.Column, error) {
 	var names []string
-	for _, column := range b.Columns {
+	for _, column := range t.columns {
 		if column.Name == name {
 			return column, nil
 		}
@@ -92,7 +109,7 @@ func (b *Base) column(name string) (warehouse.Column, error) {
 	return warehouse.Column{}, i18n.M("o campo %q não existe nos dados", "the data has no field %q", name)
 }
 
-func (b *Base) compare(column warehouse.Column, f journey.Filter) (string, error) {
+func (t Fields) compare(column warehouse.Column, f journey.Filter) (string, error) {
 	name := warehouse.Ident(column.Name)
 	switch {
 	case f.Op == journey.Exists:
@@ -128,17 +145,17 @@ func (b *Base) compare(column warehouse.Column, f journey.Filter) (string, error
 	case f.Op == journey.MoreThanDays && column.Kind == warehouse.Number:
 		return name + " > " + values[0], nil
 	case f.Op == journey.MoreThanDays && column.Kind == warehouse.Date:
-		return b.lastDate(name) + " - " + name + " > " + values[0], nil
+		return t.lastDate(name) + " - " + name + " > " + values[0], nil
 	}
 	return "", i18n.M("o operador %q não se aplica a %q", "the operator %q does not apply to %q", string(f.Op), f.Field)
 }
 
 // lastDate is the data's own today: its last event, or else the column's latest value.
-func (b *Base) lastDate(column string) string {
-	if b.AsOf.IsZero() {
+func (t Fields) lastDate(column string) string {
+	if t.asOf.IsZero() {
 		return "(SELECT max(" + column + ") FROM " + warehouse.BaseTable + ")"
 	}
-	return "DATE '" + b.AsOf.Format(time.DateOnly) + "'"
+	return "DATE '" + t.asOf.Format(time.DateOnly) + "'"
 }
 
 var truth = map[string]string{"true": "true", "yes": "true", "sim": "true", "1": "true", "false": "false", "no": "false", "nao": "false", "0": "false"}

@@ -20,6 +20,7 @@ type Ranking struct {
 	// Among is the people searched. Each cohort is compared with the rest of them.
 	Among      stats.Count
 	Cohorts    []Found
+	Floor int
 	Candidates int
 	Exhaustive bool
 }
@@ -47,7 +48,7 @@ func (b *Base) Search(ctx context.Context, within []journey.Filter, opts scan.Op
 	if len(within) == 0 {
 		b.leaks = append(b.leaks, result.Leaks...)
 	}
-	ranking := &Ranking{Among: result.All, Candidates: result.Candidates, Exhaustive: result.Exhaustive}
+	ranking := &Ranking{Among: result.All, Floor: opts.Floor, Candidates: result.Candidates, Exhaustive: result.Exhaustive}
 	for _, c := range result.Cohorts {
 		filters := slices.Concat(within, c.Filters)
 		where, err := b.Where(filters)

@@ -6,6 +6,8 @@ import (
 
 	"example.com/lifecycle/pkg/i18n"
 	"example.com/lifecycle/pkg/journey"
+	"example.com/lifecycle/pkg/stats"
+	"example.com/lifecycle/segment-brief/internal/warehouse"
 )
 
 var phrases = map[journey.Op][2]string{
@@ -29,38 +31,65 @@ var phrases = map[journey.Op][2]string{
 }
 
 // Words says who meets the filters, all of which Where has accepted.
-func (b *Base) Words(l i18n.Lang, filters []journey.Filter) string {
+func (t Fields) Words(l i18n.Lang, filters []journey.Filter) string {
 	if len(filters) == 0 {
 		return l.T("todos os clientes", "all customers")
 	}
-	return b.phrases(l, filters, " × ")
+	return t.phrases(l, filters, " × ")
 }
 
-func (b *Base) phrases(l i18n.Lang, filters []journey.Filter, connective string) string {
+func (t Fields) phrases(l i18n.Lang, filters []journey.Filter, connective string) string {
 	parts := make([]string, len(filters))
 	for i, f := range filters {
 		if len(f.AnyOf) > 0 {
-			parts[i] = "(" + b.phrases(l, f.AnyOf, l.T(" ou ", " or ")) + ")"
+			parts[i] = "(" + t.phrases(l, f.AnyOf, l.T(" ou ", " or ")) + ")"
 			continue
 		}
 		value := strings.Join(f.Values, " / ")
 		if x, err := strconv.ParseFloat(value, 64); err == nil && f.Op != journey.Equals && i18n.Number(x).In(i18n.EN) == value {
 			value = i18n.Number(x).In(l)
 		}
-		parts[i] = l.T(phrases[f.Op][0], phrases[f.Op][1], b.Label(f.Field), value)
+		parts[i] = l.T(phrases[f.Op][0], phrases[f.Op][1], t.Label(f.Field), value)
 	}
 	return strings.Join(parts, connective)
 }
 
 // Label is a column's name for a reader.
-func (b *Base) Label(name string) i18n.Message {
+func (t Fields) Label(name string) i18n.Message {
 	if name == EnteredSegment {
 		return i18n.M("entrou no segmento", "entered the segment")
 	}
-	for _, feature := range b.Features {
-		if feature.Name == name && !feature.Label.IsZero() {
-			return feature.Label
-		}
+	if label := t.labels[name]; !label.IsZero() {
+		return label
 	}
 	return i18n.Verbatim(name)
+}
+
+// RateName is what a report calls the outcome.
+func (b *Base) RateName() i18n.Message {
+	if b.Shape == warehouse.Orders {
+		return i18n.M("não recompra", "lapse")
+	}
+	return i18n.M("churn", "churn")
+}
+
+// Range writes a rate's interval.
+func Range(i stats.Interval) i18n.Message {
+	return i18n.M("%s a %s", "%s to %s", i18n.Percent(i.Low), i18n.Percent(i.High))
+}
+
+// Points writes a difference of rates in percentage points.
+func Points(difference float64) i18n.Message { return i18n.M("%.1f p.p.", "%.1f points", 100*difference) }
+
+// Nothing says why a ranking is empty.
+func (r *Ranking) Nothing() i18n.Message {
+	switch {
+	case r.Among.Hits == 0 || r.Among.Misses() == 0:
+		return i18n.M("Nenhuma coorte se destaca: as %d pessoas têm o mesmo desfecho.", "No cohort stands out: all %d people have the same outcome.", r.Among.N)
+	case r.Candidates == 0:
+		return i18n.M("Nenhuma coorte se destaca: entre %d pessoas, nenhuma condição chega ao piso de %d.",
+			"No cohort stands out: among %d people, no condition reaches the floor of %d.", r.Among.N, r.Floor)
+	}
+	return i18n.M("Nenhuma coorte se destaca: entre %d candidatas, nenhuma diferença é maior do que o acaso daria.",
+		"No cohort stands out: among %d candidates, no difference is larger than chance would give.", r.Candidates)
 }

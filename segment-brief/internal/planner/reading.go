@@ -202,3 +202,12 @@ func (r *reading) ignored() []string {
 	}
 	return words
 }
+
+// named lists the columns that the question uses.
+func (r *reading) named() []string {
+	names := slices.Concat(r.groups, r.measures)
+	for _, f := range r.filters {
+		names = append(names, f.Field)
+	}
+	return names
+}
