@@ -161,3 +161,8 @@ func (b *Base) Values(ctx context.Context, limit int) (map[string][]string, erro
 	}
 	return Values(ctx, b.Warehouse, warehouse.BaseTable, names, limit)
 }
+
+// CountSQL counts the people who meet where, as one numbered row of a union.
+func (b *Base) CountSQL(place int, where string) string {
+	return fmt.Sprintf("SELECT %d AS place, count(*) AS n, count(*) FILTER (%s) AS churned FROM %s WHERE %s", place, warehouse.Ident(b.Outcome), warehouse.BaseTable, where)
+}

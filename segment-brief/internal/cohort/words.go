@@ -93,3 +93,25 @@ func (r *Ranking) Nothing() i18n.Message {
 	return i18n.M("Nenhuma coorte se destaca: entre %d candidatas, nenhuma diferença é maior do que o acaso daria.",
 		"No cohort stands out: among %d candidates, no difference is larger than chance would give.", r.Candidates)
 }
+
+// Scope says who and what a search covered. The ranking is nil when there was none.
+func (b *Base) Scope(ranking *Ranking) []i18n.Message {
+	sentences := []i18n.Message{i18n.M("%d pessoas com desfecho conhecido, %s de %s.", "%d people with a known outcome, %s %s.",
+		b.Rows, i18n.Percent(stats.Count{Hits: b.Positives, N: b.Rows}.Rate()), b.RateName())}
+	if b.TooNew > 0 {
+		sentences = append(sentences, i18n.M("%d pessoas são novas demais para ter desfecho, e ficam fora da evidência.",
+			"%d people are too new to have an outcome, and are left out of the evidence.", b.TooNew))
+	}
+	var excluded []i18n.Message
+	for _, column := range b.Excluded() {
+		excluded = append(excluded, i18n.M("%s (%s)", "%s (%s)", column.Name, column.Why))
+	}
+	if len(excluded) > 0 {
+		sentences = append(sentences, i18n.M("Colunas fora da busca: %s.", "Columns left out of the search: %s.", i18n.List(excluded)))
+	}
+	if ranking != nil && !ranking.Exhaustive {
+		sentences = append(sentences, i18n.M("A tabela é larga demais para tentar toda combinação: a busca seguiu as colunas e os valores mais promissores.",
+			"The table is too wide to try every combination: the search followed the most promising columns and values."))
+	}
+	return sentences
+}

@@ -168,7 +168,7 @@ func (p *plan) explain(ctx context.Context, where string) error {
 	}
 	counts := make([]string, len(groups))
 	for i, g := range groups {
-		counts[i] = fmt.Sprintf("SELECT %d AS place, count(*) AS n, count(*) FILTER (%s) AS churned FROM %s WHERE %s", i, warehouse.Ident(base.Outcome), warehouse.BaseTable, g.Where)
+		counts[i] = base.CountSQL(i, g.Where)
 	}
 	result, err := p.query(ctx, strings.Join(counts, " UNION ALL ")+" ORDER BY place")
 	if err != nil {

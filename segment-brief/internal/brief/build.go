@@ -1,0 +1,209 @@
+package brief
+
+import (
+	"context"
+	"errors"
+	"math"
+	"strings"
+	"time"
+
+	"example.com/lifecycle/pkg/i18n"
+	"example.com/lifecycle/pkg/stats"
+	"example.com/lifecycle/segment-brief/internal/cohort"
+	"example.com/lifecycle/segment-brief/internal/experiment"
+	"example.com/lifecycle/segment-brief/internal/tools"
+	"example.com/lifecycle/segment-brief/internal/validator"
+	"example.com/lifecycle/segment-brief/internal/warehouse"
+)
+
+// Input is a run that ended with an approved journey.
+type Input struct {
+	Question string
+	Tools    *tools.Box
+	Ranking  *cohort.Ranking // nil when there was no scan
+	Plan     experiment.Plan
+	// Remarks is the provider's own text, and Provider names it.
+	Remarks, Provider string
+	Synthetic   bool
+	JourneyFile string
+}
+
+type builder struct {
+	Input
+	*validator.Verdict
+	i18n.Lang
+	base *cohort.Base
+	doc  Document
+}
+
+// Build gathers the brief's numbers and words them.
+func Build(ctx context.Context, in Input) (*Document, error) {
+	b := &builder{Input: in, Verdict: in.Tools.Approved, Lang: in.Tools.Lang, base: in.Tools.Base}
+	b.doc.Lang = b.Lang
+	curves, err := b.base.Warehouse.Retention(ctx, b.Cohort.Where)
+	if err != nil {
+		return nil, err
+	}
+	scores, err := in.Tools.RFM(ctx, b.Cohort.Where)
+	if err != nil && !errors.Is(err, warehouse.ErrNoActivity) {
+		return nil, err
+	}
+	b.headline()
+	b.evidence()
+	b.stake()
+	b.retention(curves)
+	b.recency(scores)
+	b.runnersUp()
+	b.journey()
+	b.test()
+	b.method()
+	return &b.doc, nil
+}
+
+func (b *builder) section(pt, en string) {
+	b.doc.Sections = append(b.doc.Sections, Section{Heading: b.T(pt, en)})
+}
+
+func (b *builder) add(block Block) {
+	section := &b.doc.Sections[len(b.doc.Sections)-1]
+	section.Blocks = append(section.Blocks, block)
+}
+
+func (b *builder) say(pt, en string, args ...any) { b.add(Block{Text: b.T(pt, en, args...)}) }
+
+// cite files a query, and points the last block at it.
+func (b *builder) cite(pt, en, sql string) {
+	number := len(b.doc.Queries) + 1
+	b.doc.Queries = append(b.doc.Queries, Query{number, b.T(pt, en), sql})
+	blocks := b.doc.Sections[len(b.doc.Sections)-1].Blocks
+	blocks[len(blocks)-1].Query = number
+}
+
+func (b *builder) count(n int) string           { return b.Sprintf("%d", n) }
+func (b *builder) percent(rate float64) string  { return i18n.Percent(rate).In(b.Lang) }
+func (b *builder) whole(amount float64) string  { return b.count(int(math.Round(amount))) }
+func (b *builder) share(holdout float64) string { return b.Sprintf("%s%%", i18n.Number(100*holdout)) }
+
+func (b *builder) headline() {
+	c, name := b.Cohort, b.base.RateName()
+	kicker := []string{b.T("Briefing de segmento", "Segment brief")}
+	if !b.base.AsOf.IsZero() {
+		kicker = append(kicker, b.T("dados até %s", "data up to %s", b.base.AsOf.Format(b.T("02/01/2006", time.DateOnly))))
+	}
+	if b.Synthetic {
+		kicker = append(kicker, b.T("base sintética", "synthetic base"))
+	}
+	b.doc.Kicker, b.doc.Title = strings.Join(kicker, " · "), b.base.Words(b.Lang, c.Filters)
+	rate := Figure{b.percent(c.Inside.Rate()), name.In(b.Lang)}
+	b.doc.Lead = b.T("Esta coorte tem %s de %s", "This cohort has a %s rate of %s", name, rate.Value)
+	if c.Rest.N > 0 {
+		b.doc.Lead += b.T(", contra %s no resto da base", ", against %s in the rest of the base", b.percent(c.Rest.Rate()))
+		rate.Label = b.T("de %s, contra %s no resto", "%s, against %s in the rest", name, b.percent(c.Rest.Rate()))
+	}
+	b.doc.Lead += b.T(". A proposta é uma jornada de %s para as %d pessoas ao alcance, com %s delas de fora para medir o efeito.",
+		". The proposal is a journey of %s for the %d people within reach, with %s of them held out to measure its effect.",
+		i18n.Count(len(b.Timeline.Sends), "mensagem", "mensagens", "message", "messages"), b.Audience.People, b.share(b.Journey.Holdout))
+	b.doc.Figures = []Figure{rate, {b.count(b.Audience.People), b.T("pessoas ao alcance hoje", "people within reach today")}}
+	if b.base.Value != "" {
+		b.doc.Figures = append(b.doc.Figures, Figure{b.whole(b.Audience.Value), b.T("em jogo (%s)", "at stake (%s)", b.base.ValueMeaning)})
+	}
+	if b.Plan.Lift > 0 {
+		b.doc.Figures = append(b.doc.Figures, Figure{cohort.Points(b.Plan.Lift).In(b.Lang), b.T("menor queda que o teste detecta", "smallest fall that the test detects")})
+	}
+}
+
+func (b *builder) evidence() {
+	c := b.Cohort
+	b.section("Quem é, e o quanto se destaca", "Who they are, and how far they stand out")
+	b.say("%d pessoas com desfecho conhecido atendem a esta condição, %s da base:", "%d people with a known outcome meet this condition, %s of the base:",
+		c.Inside.N, b.percent(float64(c.Inside.N)/float64(b.base.Rows)))
+	b.add(Block{Code: c.Where})
+	groups := []group{{b.T("Coorte", "Cohort"), c.Inside, true}}
+	if c.Rest.N > 0 {
+		groups = append(groups, group{b.T("Resto da base", "Rest of the base"), c.Rest, false})
+	}
+	b.add(b.bars(groups))
+	b.cite("A coorte contra o resto", "The cohort against the rest", b.base.EvidenceSQL(c.Where))
+	if c.Rest.N > 0 {
+		gap := stats.DiffProportions(c.Inside, c.Rest)
+		b.say("A diferença é de %s (IC 95%%: %.1f a %.1f). %s", "The difference is %s (95%% CI: %.1f to %.1f). %s",
+			cohort.Points(gap.Estimate), 100*gap.Low, 100*gap.High, b.standing(gap))
+	}
+	b.add(Block{Callout: b.T("Uma coorte é uma associação: diz quem sai mais, e não por quê. É o holdout que mostra se a jornada causa alguma mudança.",
+		"A cohort is an association: it says who leaves more, and not why. The holdout is what shows whether the journey causes any change.")})
+}
+
+// standing says how much the difference can be trusted, given how the cohort was chosen.
+func (b *builder) standing(gap stats.Difference) string {
+	switch {
+	case gap.Low <= 0:
+		return b.T("Os dados não mostram que este grupo saia mais do que os outros.", "The data does not show that this group leaves more than the others.")
+	case b.Ranking != nil && len(b.Ranking.Cohorts) > 0 && b.Ranking.Cohorts[0].Inside == b.Cohort.Inside:
+		return b.T("É a primeira entre %d coortes candidatas, e continua significativa depois de corrigir por todas elas.",
+			"It ranks first of %d candidate cohorts, and stays significant after correcting for all of them.", b.Ranking.Candidates)
+	}
+	return b.T("O intervalo vale para um grupo escolhido de antemão; se ele saiu de várias tentativas, é otimista.",
+		"The interval holds for a group chosen beforehand; if it came from many tries, it is optimistic.")
+}
+
+func (b *builder) stake() {
+	a, rate := b.Audience, b.Cohort.Inside.Rate()
+	b.section("O que está em jogo", "What is at stake")
+	if b.base.Shape == warehouse.Orders {
+		b.say("A evidência olha para trás. Na última data dos dados, %d clientes atendem à mesma condição: é com eles que a jornada fala.",
+			"The evidence looks back. On the data's last date, %d customers meet the same condition: they are who the journey speaks to.", a.People)
+	} else {
+		b.say("Das %d pessoas da evidência, %d já saíram. A jornada ainda alcança %d, e só elas contam daqui em diante.",
+			"Of the %d people in the evidence, %d have already left. The journey can still reach %d, and only they count from here on.", b.Cohort.Inside.N, b.Cohort.Inside.Hits, a.People)
+	}
+	b.cite("Quem está ao alcance", "Who is within reach", a.SQL)
+	points := []string{b.T("Se a taxa da coorte se repetir, cerca de %s dessas pessoas se perdem.", "If the cohort's rate repeats, about %s of those people are lost.", b.whole(rate*float64(a.People)))}
+	if b.base.Value != "" {
+		points = append(points,
+			b.T("Juntas, somam %s (%s); nessa taxa, %s ficam em risco.", "Together they add up to %s (%s); at that rate, %s is at risk.", b.whole(a.Value), b.base.ValueMeaning, b.whole(rate*a.Value)),
+			b.T("Cada ponto a menos na taxa preserva %s pessoas e %s desse valor.", "Each point off the rate keeps %s people and %s of that value.", b.whole(float64(a.People)/100), b.whole(a.Value/100)))
+	}
+	b.add(Block{List: points})
+	if a.Monthly > 0 {
+		b.say("Daqui em diante, entram cerca de %s pessoas por mês.", "From now on, about %s people come in a month.", b.whole(a.Monthly))
+		b.cite("Quantos entram por mês", "How many come in a month", a.MonthlySQL)
+	}
+}
+
+func (b *builder) runnersUp() {
+	if b.Ranking == nil {
+		return
+	}
+	var groups []group
+	var queries []string
+	for _, found := range b.Ranking.Cohorts {
+		if found.Inside != b.Cohort.Inside && len(groups) < 4 {
+			groups = append(groups, group{b.base.Words(b.Lang, found.Filters), found.Inside, false})
+			queries = append(queries, b.base.CountSQL(len(groups), found.Where))
+		}
+	}
+	b.section("Outras coortes", "Runners-up")
+	if len(groups) == 0 {
+		b.say("Nenhuma outra coorte se destaca por conta própria.", "No other cohort stands out in its own right.")
+		return
+	}
+	b.say("Estas também se destacam, mesmo sem as pessoas que dividem com uma coorte mais forte.", "These stand out too, even without the people whom they share with a stronger cohort.")
+	b.add(b.bars(groups))
+	b.cite("As outras coortes", "The runners-up", strings.Join(queries, "\nUNION ALL ")+"\nORDER BY place")
+}
+
+func (b *builder) method() {
+	b.section("Como foi medido", "How it was measured")
+	points := []string{b.T("Pergunta: %s", "Question: %s", b.Question), b.base.Definition.In(b.Lang)}
+	if b.Synthetic {
+		points = append(points, b.T("Os dados são sintéticos: ninguém neles existe.", "The data is synthetic: nobody in it exists."))
+	}
+	for _, sentence := range b.base.Scope(b.Ranking) {
+		points = append(points, sentence.In(b.Lang))
+	}
+	for _, note := range b.base.Warehouse.Notes() {
+		points = append(points, note.In(b.Lang))
+	}
+	b.add(Block{List: append(points, b.T("A jornada veio do provedor %s e foi aprovada pelo validador. Todo número foi calculado por código.",
+		"The journey came from the provider %s and was approved by the validator. Every number was computed by code.", b.Provider))})
+}

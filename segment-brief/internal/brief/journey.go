@@ -1,0 +1,116 @@
+package brief
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"example.com/lifecycle/pkg/finding"
+	"example.com/lifecycle/pkg/i18n"
+	"example.com/lifecycle/pkg/journey"
+)
+
+var channelNames = map[journey.Channel]string{
+	journey.Email: "E-mail", journey.Push: "Push", journey.SMS: "SMS", journey.WhatsApp: "WhatsApp", journey.InApp: "In-app",
+}
+
+func days(d time.Duration) i18n.Message { return i18n.Number(d.Hours() / 24) }
+
+func (b *builder) journey() {
+	j := b.Journey
+	b.section("A jornada", "The journey")
+	for line := range strings.Lines(b.Remarks) {
+		if line = strings.TrimSpace(line); line != "" {
+			b.add(Block{Text: line})
+		}
+	}
+	var stops []Stop
+	for _, send := range b.Timeline.Sends {
+		what := channelNames[send.Step.Channel] + " · " + send.Step.ID
+		if len(send.Via) > 0 {
+			what += " (" + strings.Join(send.Via, ", ") + ")"
+		}
+		stops = append(stops, Stop{b.T("Dia %s", "Day %s", days(send.At)), what, send.Step.Note, true})
+	}
+	if timeout := j.Timeout(); timeout > 0 {
+		stops = append(stops, Stop{When: b.T("Dia %s", "Day %s", days(timeout)), What: b.T("Fim", "End"), Detail: b.T("Quem ainda está na jornada sai.", "Whoever is still in the journey leaves.")})
+	}
+	b.add(Block{Timeline: stops})
+	b.say("Para montar %s na ferramenta de automação:", "To build %s in the automation tool:", j.ID)
+	b.add(Block{Table: b.buildSheet()})
+	var warnings []string
+	for _, f := range b.Findings {
+		if f.Severity == finding.Warning {
+			warnings = append(warnings, b.T("Aviso %s: %s", "Warning %s: %s", f.RuleID, f.Detail))
+		}
+	}
+	if warnings != nil {
+		b.add(Block{List: warnings})
+	}
+}
+
+// buildSheet lists what to set up in an automation tool, in the order that one does it.
+func (b *builder) buildSheet() *Table {
+	j := b.Journey
+	sheet := &Table{Labels: 2, Head: []string{b.T("bloco", "block"), b.T("como configurar", "how to set it up")}}
+	row := func(pt, en, setting string) { sheet.Rows = append(sheet.Rows, []string{b.T(pt, en), setting}) }
+	trigger := b.T("Ao entrar no segmento.", "On entering the segment.")
+	if j.Entry.Event != "" {
+		trigger = b.T("No evento %s.", "On the event %s.", j.Entry.Event)
+	}
+	switch {
+	case !j.Entry.Reentry:
+		trigger += b.T(" Uma vez por pessoa.", " Once a person.")
+	case j.Entry.Cooldown > 0:
+		trigger += b.T(" Pode reentrar depois de %s dias.", " May enter again after %s days.", days(j.Entry.Cooldown))
+	}
+	row("Gatilho", "Trigger", trigger)
+	row("Público", "Audience", b.base.Words(b.Lang, j.Audience.Filters))
+	row("Excluir", "Exclude", strings.Join(j.Audience.Suppression, ", "))
+	row("Divisão aleatória", "Random split", b.T("%s vão para o holdout: marque-os e não envie nada. Os outros %s seguem.",
+		"%s go to the holdout: tag them and send nothing. The other %s go on.", b.share(j.Holdout), b.share(1-j.Holdout)))
+	for _, step := range j.Steps {
+		sheet.Rows = append(sheet.Rows, []string{step.ID, b.setting(step)})
+	}
+	var exits []string
+	for _, exit := range j.Exits {
+		if exit.When == journey.OnTimeout {
+			exits = append(exits, b.T("depois de %s dias", "after %s days", days(exit.After)))
+		} else {
+			exits = append(exits, b.T("em %s", "on %s", cmp.Or(exit.Event, exit.When)))
+		}
+	}
+	row("Saída", "Exit", b.T("Sai %s.", "Leaves %s.", strings.Join(exits, b.T(", ou ", ", or "))))
+	row("Métrica", "Metric", b.T("%s, tratados contra holdout.", "%s, treated against holdout.", j.SuccessMetric))
+	return sheet
+}
+
+func (b *builder) setting(step journey.Step) string {
+	parts := []string{string(step.Type)}
+	switch step.Type {
+	case journey.Message:
+		parts[0] = b.T("%s com o modelo %s", "%s with the template %s", channelNames[step.Channel], cmp.Or(step.Template, step.ID))
+		if step.RespectsQuietHours {
+			parts = append(parts, b.T("fora do horário de silêncio", "outside quiet hours"))
+		}
+	case journey.Delay:
+		parts[0] = b.T("Esperar %s dia(s)", "Wait %s day(s)", days(step.Wait))
+		if step.Until != "" {
+			parts[0] = b.T("Esperar até: %s", "Wait until: %s", step.Until)
+		}
+	case journey.Loop:
+		parts[0] = b.T("Voltar a %s; %d passagens no total", "Go back to %s; %d passes in all", cmp.Or(step.To, b.Journey.Steps[0].ID), step.MaxIterations)
+	case journey.Branch, journey.Parallel:
+		parts[0] = cmp.Or(step.Note, parts[0])
+		for _, arm := range step.Arms {
+			parts = append(parts, arm.Name+" → "+strings.Join(arm.Steps, ", "))
+		}
+	default:
+		parts = append(parts, step.Template, step.Note)
+	}
+	if step.Next != "" {
+		parts = append(parts, b.T("depois → %s", "then → %s", step.Next))
+	}
+	return strings.Join(slices.DeleteFunc(parts, func(s string) bool { return s == "" }), "; ")
+}
