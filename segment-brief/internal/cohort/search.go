@@ -27,6 +27,9 @@ type Ranking struct {
 
 // Search ranks the cohorts among the people who meet within: everybody, when it is empty.
 func (b *Base) Search(ctx context.Context, within []journey.Filter, opts scan.Options) (*Ranking, error) {
+	if opts.Progress != nil {
+ opts.Progress(0)
+}
 	among, err := b.Where(within)
 	if err != nil {
 		return nil, err

@@ -81,6 +81,7 @@ type Assignment struct {
 	Split
 	// HeldOut has every person, and says whether they are in the holdout.
 	HeldOut map[string]bool
+	Control int // how many are
 }
 
 // ReadAssignment reads an export, also after a spreadsheet has saved it again.
@@ -139,6 +140,9 @@ func (a *Assignment) add(id, arm string) error {
 	heldOut := strings.EqualFold(arm, Holdout)
 	if !heldOut && !strings.EqualFold(arm, Treatment) {
 		return fmt.Errorf("the arm %q is neither %s nor %s", arm, Treatment, Holdout)
+	}
+	if heldOut {
+		a.Control++
 	}
 	before := len(a.HeldOut)
 	if a.HeldOut[strings.TrimPrefix(id, "'")] = heldOut; len(a.HeldOut) == before {

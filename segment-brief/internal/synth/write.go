@@ -91,7 +91,7 @@ func toParquet(ctx context.Context, tables ...string) error {
 	defer db.Close()
 	for _, table := range tables {
 		csv := table + ".csv"
-		if err := db.Exec(ctx, fmt.Sprintf("COPY (FROM read_csv(%s)) TO %s", engine.Literal(csv), engine.Literal(table+".parquet"))); err != nil {
+		if err := db.Run(ctx, fmt.Sprintf("COPY (FROM read_csv(%s)) TO %s", engine.Literal(csv), engine.Literal(table+".parquet"))); err != nil {
 			return err
 		}
 		if err := os.Remove(csv); err != nil {
