@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/urfave/cli/v2"
@@ -90,7 +91,7 @@ func armsTable(r *experiment.Readout, l i18n.Lang) string {
 	}
 	rows := [][]string{{l.T("braço", "arm"), l.T("pessoas", "people"), l.T("taxa", "rate"), l.T("diferença, p.p. (IC 95%%)", "lift, points (95%% CI)")}}
 	if r.Arms[0].Revenue != nil {
-		rows[0] = append(rows[0], l.T("%s por pessoa", "%s a person", cmdline.Printable(r.Amount)), l.T("diferença (IC 95%%)", "lift (95%% CI)"))
+		rows[0] = append(rows[0], l.T("%s por pessoa", "%s a person", cmdline.Printable(cmp.Or(r.Amount, l.T("receita", "revenue")))), l.T("diferença (IC 95%%)", "lift (95%% CI)"))
 	}
 	for _, arm := range r.Arms {
 		row := []string{cmdline.Printable(arm.Name), l.Sprintf("%d", arm.N), l.Sprintf("%.2f%%", 100*arm.Rate), lift(arm.Lift, 100)}

@@ -112,7 +112,7 @@ func readOutcomes(ctx context.Context, w *warehouse.Warehouse, a *Assignment) (*
 	if err != nil {
 		return nil, err
 	}
-	readout.Better, readout.Metric = stats.Down, customers.Definition
+	readout.Better, readout.Metric, readout.Amount = stats.Down, customers.Definition, customers.Value
 	if missing := len(a.HeldOut) - o.found; missing > 0 {
 		readout.Warnings = append(readout.Warnings, i18n.M("%d pessoas sorteadas não estão nos dados novos, e contam como zero: sem desfecho e sem receita.",
 			"%d assigned people are not in the newer data, and count as zero: no outcome and no revenue.", missing))
@@ -159,7 +159,7 @@ func ReadTable(ctx context.Context, w *warehouse.Warehouse, columns Columns) (*R
 		return nil, fmt.Errorf("no row has %s = %q%s", columns.Arm, columns.Control, suggest.Hint(columns.Control, names))
 	}
 	readout := Compare(tallies[control], slices.Concat(tallies[:control], tallies[control+1:])...)
-	readout.Metric = customers.Definition
+	readout.Metric, readout.Amount = customers.Definition, cmp.Or(columns.Amount, customers.Value)
 	if blanks > 0 {
 		readout.Warnings = append(readout.Warnings, i18n.M("%d linhas sem braço ficaram de fora.", "%d rows with no arm are left out.", blanks))
 	}

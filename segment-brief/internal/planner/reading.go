@@ -105,7 +105,7 @@ func (r *reading) readValues(fields []field, named []span) {
 	slices.SortStableFunc(mentions, func(a, b mention) int { return rank(b) - rank(a) })
 	for _, m := range mentions {
 		name, s := named[m.field], r.find(m.phrase)
-		if len(m.phrase) == 1 && (len(m.phrase[0]) < 3 || isFiller(m.phrase[0])) {
+		if len(m.phrase) == 1 && (len(m.phrase[0]) < 3 || isFiller(m.phrase[0])) && !r.isAcronym(s, m.value) {
 			// "No" and "A" are values only right after their column's name.
 			s = span{}
 			if name.found() && name.to < len(r.words) && r.words[name.to] == m.phrase[0] {
@@ -120,6 +120,11 @@ func (r *reading) readValues(fields []field, named []span) {
 		r.use(name)
 		r.addValue(fields[m.field].name, m.value, r.negated(s))
 	}
+}
+
+// isAcronym reports whether the question has a value such as SP, in its own capitals.
+func (r *reading) isAcronym(s span, value string) bool {
+	return s.found() && len(value) > 1 && r.typed[s.from] == value && value != strings.ToLower(value) && value == strings.ToUpper(value)
 }
 
 // negated looks back from a value, over filler and the column's name, for "sem" or "except".

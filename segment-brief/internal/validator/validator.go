@@ -63,9 +63,13 @@ func (v Validator) Judge(ctx context.Context, proposal []byte) (*Verdict, error)
 		return nil, err
 	}
 	checkTest(verdict)
-	config := lint.DefaultConfig()
-	config.MaxJourneyPressure, config.MaxWeeklyPressure = v.Config.MaxJourneyPressure, v.Config.MaxWeeklyPressure
-	config.AudienceOverlapThreshold, config.HoldoutRequiredAbove = v.Config.AudienceOverlapThreshold, 0
+	// With a live journey's id, the linter would audit the proposal in its place instead of beside it.
+	if slices.ContainsFunc(v.Portfolio, func(live *journey.Journey) bool { return live.ID == j.ID }) {
+		verdict.reject("V006", i18n.M("Id em uso", "Id in use"), i18n.M("O portfólio já tem uma jornada %q.", "The portfolio already has a journey %q.", j.ID),
+			i18n.M("Escolha outro id.", "Choose another id."))
+	}
+	config := v.Config
+	config.DisabledRules, config.DowngradeToWarning, config.HoldoutRequiredAbove = nil, nil, 0
 	verdict.Findings = append(verdict.Findings, v.audit(j, config)...)
 	slices.SortStableFunc(verdict.Findings, func(a, b *finding.Finding) int { return strings.Compare(a.RuleID, b.RuleID) })
 	if verdict.Approved() {
