@@ -24,6 +24,9 @@ const proposalInstructions = `
 - If the scan found no cohort and the question names none, say that none stands out, and propose nothing.
 - After approval, say why this cohort and this journey. Code writes the brief.`
 
+// maxListed is the most values that a category may have for the model to be told them.
+const maxListed = 12
+
 // briefing is what the model is told about the data.
 type briefing struct {
 	Tables    []tableNote  `json:"tables"`
@@ -44,7 +47,7 @@ type tableNote struct {
 type columnNote struct {
 	Name   string   `json:"name"`
 	Type   string   `json:"type"`
-	Values []string `json:"commonest,omitempty"`
+	Values []string `json:"values,omitempty"`
 }
 
 type cohortNote struct {
@@ -66,7 +69,7 @@ func opening(ctx context.Context, task Task) ([]llm.Message, error) {
 		b.Tables = append(b.Tables, tableNote{Name: table.Name, Rows: table.Rows, Columns: columnNotes(table.Columns, nil)})
 	}
 	if base := box.Base; base != nil {
-		values, err := base.Values(ctx, 8)
+		values, err := box.Data.Values(ctx, warehouse.BaseTable)
 		if err != nil {
 			return nil, err
 		}
@@ -96,7 +99,10 @@ func opening(ctx context.Context, task Task) ([]llm.Message, error) {
 func columnNotes(columns []warehouse.Column, values map[string][]string) []columnNote {
 	notes := make([]columnNote, len(columns))
 	for i, c := range columns {
-		notes[i] = columnNote{c.Name, fmt.Sprint(c.Kind), values[c.Name]}
+		notes[i] = columnNote{c.Name, c.Kind.String(), nil}
+		if len(values[c.Name]) <= maxListed {
+			notes[i].Values = values[c.Name]
+		}
 	}
 	return notes
 }

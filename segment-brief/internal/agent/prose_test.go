@@ -6,7 +6,7 @@ func TestOnlySourcedNumbersSurvive(t *testing.T) {
 	var seen evidence
 	seen.add(`{"n":1467,"taxa":0.627812,"intervalo":[0.6028,0.6522],"valor":46123.55,"piso":500}`)
 	for prose, want := range map[string]string{
-		"São 1.467 pessoas, com 62,8% de churn.":         "São 1.467 pessoas, com 62,8% de churn.",
+		"São 1.467 pessoas, com 62,8% de churn.":          "São 1.467 pessoas, com 62,8% de churn.",
 		"1,467 people churn at 63% (0.63), worth $46,124": "1,467 people churn at 63% (0.63), worth $46,124",
 		"Veja L007 e retencao_d30.":                       "Veja L007 e retencao_d30.",
 		"1. Entre 60,3% e 65,2%.\n2. Piso de 500.":        "1. Entre 60,3% e 65,2%.\n2. Piso de 500.",

@@ -24,8 +24,8 @@ type Input struct {
 	Plan     experiment.Plan
 	// Remarks is the provider's own text, and Provider names it.
 	Remarks, Provider string
-	Synthetic   bool
-	JourneyFile string
+	Synthetic         bool
+	JourneyFile       string
 }
 
 type builder struct {

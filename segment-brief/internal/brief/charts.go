@@ -92,9 +92,13 @@ func (b *builder) recency(scores *rfm.Summary) {
 		}
 	}
 	b.section("Recência, frequência e valor", "Recency, frequency and value")
-	b.say("Onde as %d pessoas da evidência estão hoje, em quintis da base inteira; 5 é o melhor. Médias: recência %.1f, frequência %.1f, valor %.1f.",
-		"Where the %d people in the evidence stand today, in quintiles of the whole base; 5 is best. Means: recency %.1f, frequency %.1f, monetary %.1f.",
-		scores.Customers, scores.MeanR, scores.MeanF, scores.MeanM)
+	who := b.T("da evidência", "in the evidence")
+	if b.base.Shape == warehouse.Orders {
+		who = b.T("ao alcance", "within reach")
+	}
+	b.say("Onde as %d pessoas %s estão hoje, em quintis da base inteira; 5 é o melhor. Médias: recência %.1f, frequência %.1f, valor %.1f.",
+		"Where the %d people %s stand today, in quintiles of the whole base; 5 is best. Means: recency %.1f, frequency %.1f, monetary %.1f.",
+		scores.Customers, who, scores.MeanR, scores.MeanF, scores.MeanM)
 	b.cite("RFM", "RFM", scores.SQL)
 	b.add(Block{Grid: grid, Table: table})
 }

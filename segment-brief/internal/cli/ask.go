@@ -86,8 +86,8 @@ func newRun(c *cli.Context) (*ask.Run, error) {
 		return nil, err
 	}
 	if c.IsSet("portfolio") {
- run.Portfolio, err = loadJourneys(c, c.String("portfolio"))
-}
+		run.Portfolio, err = loadJourneys(c, c.String("portfolio"))
+	}
 	return run, err
 }
 

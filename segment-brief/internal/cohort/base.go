@@ -7,7 +7,6 @@ import (
 	"database/sql/driver"
 	"fmt"
 	"slices"
-	"strings"
 
 	"example.com/lifecycle/pkg/i18n"
 	"example.com/lifecycle/pkg/journey"
@@ -39,24 +38,6 @@ func Load(ctx context.Context, w *warehouse.Warehouse) (*Base, error) {
 		fields.labels[f.Name] = f.Label
 	}
 	return &Base{Customers: customers, Warehouse: w, Fields: fields}, nil
-}
-
-// Values lists the commonest values of each of a table's text columns, up to limit a column.
-func Values(ctx context.Context, w *warehouse.Warehouse, table string, columns []string, limit int) (map[string][]string, error) {
-	values := map[string][]string{}
-	if len(columns) == 0 {
-		return values, nil
-	}
-	selects := make([]string, len(columns))
-	for i, name := range columns {
-		selects[i] = fmt.Sprintf("(SELECT %s, %s::VARCHAR FROM %s WHERE %[2]s IS NOT NULL GROUP BY %[2]s HAVING count(*) > 1 ORDER BY count(*) DESC, 2 LIMIT %[4]d)",
-			warehouse.Literal(name), warehouse.Ident(name), warehouse.Ident(table), limit)
-	}
-	return values, w.Query(ctx, strings.Join(selects, " UNION ALL "), func(row []driver.Value) error {
-		name := fmt.Sprint(row[0])
-		values[name] = append(values[name], fmt.Sprint(row[1]))
-		return nil
-	})
 }
 
 // Excluded lists the columns that no cohort may use, and why.
@@ -149,17 +130,6 @@ func number(cell driver.Value) float64 {
 	}
 	x, _ := cell.(float64)
 	return x
-}
-
-// Values lists the commonest values of each category among the features.
-func (b *Base) Values(ctx context.Context, limit int) (map[string][]string, error) {
-	var names []string
-	for _, f := range b.Features {
-		if f.Kind == warehouse.Text {
-			names = append(names, f.Name)
-		}
-	}
-	return Values(ctx, b.Warehouse, warehouse.BaseTable, names, limit)
 }
 
 // CountSQL counts the people who meet where, as one numbered row of a union.

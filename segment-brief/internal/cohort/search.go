@@ -20,7 +20,7 @@ type Ranking struct {
 	// Among is the people searched. Each cohort is compared with the rest of them.
 	Among      stats.Count
 	Cohorts    []Found
-	Floor int
+	Floor      int
 	Candidates int
 	Exhaustive bool
 }
@@ -28,8 +28,8 @@ type Ranking struct {
 // Search ranks the cohorts among the people who meet within: everybody, when it is empty.
 func (b *Base) Search(ctx context.Context, within []journey.Filter, opts scan.Options) (*Ranking, error) {
 	if opts.Progress != nil {
- opts.Progress(0)
-}
+		opts.Progress(0)
+	}
 	among, err := b.Where(within)
 	if err != nil {
 		return nil, err

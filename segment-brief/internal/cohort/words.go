@@ -79,7 +79,9 @@ func Range(i stats.Interval) i18n.Message {
 }
 
 // Points writes a difference of rates in percentage points.
-func Points(difference float64) i18n.Message { return i18n.M("%.1f p.p.", "%.1f points", 100*difference) }
+func Points(difference float64) i18n.Message {
+	return i18n.M("%.1f p.p.", "%.1f points", 100*difference)
+}
 
 // Nothing says why a ranking is empty.
 func (r *Ranking) Nothing() i18n.Message {

@@ -151,7 +151,9 @@ func ReadTable(ctx context.Context, w *warehouse.Warehouse, columns Columns) (*R
 	for _, t := range tallies {
 		names = append(names, t.Name)
 	}
-	control := slices.IndexFunc(names, func(name string) bool { return textfile.Fold(name) == textfile.Fold(strings.TrimSpace(columns.Control)) })
+	control := slices.IndexFunc(names, func(name string) bool {
+		return textfile.Fold(name) == textfile.Fold(strings.TrimSpace(columns.Control))
+	})
 	switch {
 	case len(tallies) < 2 || len(tallies) > maxArms:
 		return nil, fmt.Errorf("--arm %s must hold from 2 to %d different values", columns.Arm, maxArms)

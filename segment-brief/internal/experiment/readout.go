@@ -22,7 +22,7 @@ type Readout struct {
 	// Better is the way that the rate should move; 0 when that is not known.
 	Better   stats.Direction `json:"-"`
 	Warnings []i18n.Message  `json:"-"`
-	Amount string `json:"amount,omitempty"` // what Revenue adds up
+	Amount   string          `json:"amount,omitempty"` // what Revenue adds up
 	Control  string          `json:"control"`
 	Arms     []Arm           `json:"arms"` // the control first
 }

@@ -75,8 +75,11 @@ func (p *plan) describeSize(ctx context.Context, where string) error {
 	if !size.OK {
 		floor = i18n.M("abaixo", "below")
 	}
-	p.say("%s: %d pessoas com desfecho conhecido, %s do piso de %d. %d ainda estão ao alcance de uma jornada.",
-		"%s: %d people with a known outcome, %s the floor of %d. A journey can still reach %d.", where, size.N, floor, size.Floor, size.Reachable)
+	p.say("%s: %d pessoas com desfecho conhecido, %s do piso de %d.",
+		"%s: %d people with a known outcome, %s the floor of %d.", where, size.N, floor, size.Floor)
+	if size.Reachable != nil {
+		p.say("Uma jornada ainda alcança %d.", "A journey can still reach %d.", *size.Reachable)
+	}
 	if size.N > 0 && size.RestN > 0 {
 		p.say("Taxa de %s: %s (IC 95%%: %s a %s), contra %s no resto.", "Rate of %s: %s (95%% CI: %s to %s), against %s in the rest.", p.Tools.Base.RateName(),
 			i18n.Percent(size.Rate), i18n.Percent(size.Interval.Low), i18n.Percent(size.Interval.High), i18n.Percent(size.RestRate))

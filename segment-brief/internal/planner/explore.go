@@ -44,14 +44,8 @@ func (p *plan) explore(ctx context.Context) error {
 
 // readTable reads the question against one table, and scores how much of it the table explains.
 func (p *plan) readTable(ctx context.Context, table warehouse.Table) (*reading, int, error) {
-	var texts []string
 	columns := slices.DeleteFunc(slices.Clone(table.Columns), func(c warehouse.Column) bool { return isID(c) || c.Kind == warehouse.Date })
-	for _, c := range columns {
-		if c.Kind == warehouse.Text {
-			texts = append(texts, c.Name)
-		}
-	}
-	values, err := cohort.Values(ctx, p.Tools.Data, table.Name, texts, maxValues)
+	values, err := p.Tools.Data.Values(ctx, table.Name)
 	if err != nil {
 		return nil, 0, err
 	}
@@ -102,12 +96,20 @@ func (p *plan) aggregate(ctx context.Context, table warehouse.Table, where strin
 	if err != nil {
 		return err
 	}
-	keys, order := idents(p.groups), "count(*) DESC, 1"
+	keys, order := idents(p.groups), "count(*) DESC, "
 	if period := p.period(table); period != "" {
-		keys, order = append([]string{period}, keys...), "ALL"
+		keys, order = append([]string{period}, keys...), ""
 	}
-	result, err := p.query(ctx, fmt.Sprintf("SELECT %s FROM %s WHERE %s GROUP BY ALL ORDER BY %s",
-		strings.Join(append(keys, p.figures(table)...), ", "), warehouse.Ident(table.Name), and(where, segment), order))
+	// The table may be on Trino, so this keeps to the SQL that both engines have.
+	query := fmt.Sprintf("SELECT %s FROM %s WHERE %s", strings.Join(append(keys, p.figures(table)...), ", "), warehouse.Ident(table.Name), and(where, segment))
+	if len(keys) > 0 {
+		places := make([]string, len(keys))
+		for i := range places {
+			places[i] = fmt.Sprint(i + 1)
+		}
+		query += fmt.Sprintf(" GROUP BY %s ORDER BY %s%[1]s", strings.Join(places, ", "), order)
+	}
+	result, err := p.query(ctx, query)
 	if err != nil {
 		return err
 	}
@@ -134,7 +136,7 @@ func (p *plan) period(table warehouse.Table) string {
 	i := slices.IndexFunc(table.Columns, func(c warehouse.Column) bool { return c.Kind == warehouse.Date })
 	for _, period := range periods {
 		if i >= 0 && p.says(period.phrases) {
-			return fmt.Sprintf("date_trunc('%s', %s)::DATE AS %[2]s", period.unit, warehouse.Ident(table.Columns[i].Name))
+			return fmt.Sprintf("CAST(date_trunc('%s', %s) AS DATE) AS %[2]s", period.unit, warehouse.Ident(table.Columns[i].Name))
 		}
 	}
 	return ""
@@ -142,8 +144,9 @@ func (p *plan) period(table warehouse.Table) string {
 
 // figures counts rows, and people too where a person may have many rows.
 func (p *plan) figures(table warehouse.Table) []string {
-	figures := []string{"count(*) AS " + p.lang.T("linhas", "rows")}
-	if activity, person := p.Tools.Data.Activity(); table.Name == activity {
+	figures := []string{"count(*) AS " + p.lang.T("linhas", "row_count")}
+	activity, person := p.Tools.Data.ActivityTable()
+	if table.Name == activity && cohort.FieldsOf(table.Columns).Has(person) {
 		figures = append(figures, fmt.Sprintf("count(DISTINCT %s) AS %s", warehouse.Ident(person), p.lang.T("pessoas", "people")))
 	} else if base := p.Tools.Base; base != nil && table.Columns[0].Name == base.ID {
 		figures[0] = "count(*) AS " + p.lang.T("pessoas", "people")

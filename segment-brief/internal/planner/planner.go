@@ -16,9 +16,6 @@ import (
 	"example.com/lifecycle/segment-brief/internal/warehouse"
 )
 
-// maxValues bounds how many of a column's values a question can name.
-const maxValues = 2000
-
 // Offline is the provider.
 type Offline struct{}
 
@@ -71,7 +68,7 @@ func (p *plan) show(labels int, rows [][]string) {
 func (p *plan) readBase(ctx context.Context) error {
 	var fields []field
 	if base := p.Tools.Base; base != nil {
-		values, err := base.Values(ctx, maxValues)
+		values, err := p.Tools.Data.Values(ctx, warehouse.BaseTable)
 		if err != nil {
 			return err
 		}

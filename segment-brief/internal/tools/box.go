@@ -37,8 +37,8 @@ type Box struct {
 	Calls    []Call
 	Approved *validator.Verdict
 
-	rounds int
-	scored *rfm.Summary
+	rounds       int
+	scored       *rfm.Summary
 	scoredClause string
 }
 

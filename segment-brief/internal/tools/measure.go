@@ -2,6 +2,7 @@ package tools
 
 import (
 	"context"
+	"strings"
 	"time"
 
 	"example.com/lifecycle/pkg/stats"
@@ -21,13 +22,13 @@ type Size struct {
 	RestN     int            `json:"n_resto"`
 	RestRate  float64        `json:"taxa_resto"`
 	Gap       float64        `json:"diferenca"`
-	Reachable int            `json:"ao_alcance"`
+	Reachable *int           `json:"ao_alcance,omitempty"`
 }
 
-func sizeOf(c cohort.Cohort, audience cohort.Audience) *Size {
+func sizeOf(c cohort.Cohort, reachable *int) *Size {
 	return &Size{
 		N: c.Inside.N, Floor: cohort.Floor, OK: c.Inside.N >= cohort.Floor, Churned: c.Inside.Hits, Rate: c.Inside.Rate(), Interval: c.Inside.Interval(),
-		RestN: c.Rest.N, RestRate: c.Rest.Rate(), Gap: c.Inside.Rate() - c.Rest.Rate(), Reachable: audience.People,
+		RestN: c.Rest.N, RestRate: c.Rest.Rate(), Gap: c.Inside.Rate() - c.Rest.Rate(), Reachable: reachable,
 	}
 }
 
@@ -43,8 +44,12 @@ func (b *Box) size(ctx context.Context, clause string) (*Size, error) {
 	if err != nil {
 		return nil, err
 	}
+	// A clause that the guard had to evaluate comes back as a list of the base's people, which says nothing of the audience.
+	if where != strings.TrimSpace(clause) {
+		return sizeOf(c, nil), nil
+	}
 	audience, err := b.Base.Reach(ctx, where, "")
-	return sizeOf(c, audience), err
+	return sizeOf(c, &audience.People), err
 }
 
 // Quintiles is what rfm returns.

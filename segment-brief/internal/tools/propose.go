@@ -51,7 +51,7 @@ func (b *Box) propose(ctx context.Context, call *Call) (*Judgement, error) {
 		b.Approved, judgement.Verdict, judgement.RoundsLeft = verdict, Approved, 0
 	}
 	if verdict.Cohort.Where != "" {
-		judgement.Cohort = sizeOf(verdict.Cohort, verdict.Audience)
+		judgement.Cohort = sizeOf(verdict.Cohort, &verdict.Audience.People)
 	}
 	call.Round, call.Verdict, call.Findings = b.rounds, judgement.Verdict, []string{}
 	for _, f := range verdict.Findings {

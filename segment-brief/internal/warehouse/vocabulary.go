@@ -1,0 +1,42 @@
+package warehouse
+
+import "context"
+
+// Values returns, by column, the values of a table's categories, commonest first.
+// The table is one of the user's, or BaseTable once Customers has built it.
+func (w *Warehouse) Values(ctx context.Context, table string) (map[string][]string, error) {
+	values := map[string][]string{}
+	add := func(column, value string) {
+		if w.mask(value) == value {
+			values[column] = append(values[column], value)
+		}
+	}
+	if table == BaseTable {
+		for column, levels := range w.customers.levels {
+			for _, level := range levels {
+				add(column, level)
+			}
+		}
+		return values, nil
+	}
+	source := w.relation(table).source
+	if err := w.mergeCategories(ctx, source); err != nil {
+		return nil, err
+	}
+	for _, column := range source.Columns {
+		for _, level := range column.Levels {
+			if !w.privacy.hidden[column] {
+				add(column.Name, level.Value)
+			}
+		}
+	}
+	return values, nil
+}
+
+// ActivityTable names the table of events or orders and its customer column, if there is one.
+func (w *Warehouse) ActivityTable() (table, customer string) {
+	if w.roles.Activity == nil {
+		return "", ""
+	}
+	return w.roles.Activity.Name, w.roles.Customer.Name
+}
