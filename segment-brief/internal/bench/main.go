@@ -25,6 +25,9 @@ func main() {
 		benchkit.Benchmark{Name: "synthetic", Run: syntheticBase},
 		benchkit.Benchmark{Name: "events", Run: largeEvents},
 		benchkit.Benchmark{Name: "rfm", Run: largeOrders},
+		benchkit.Benchmark{Name: "wide", Run: wideTables},
+		benchkit.Benchmark{Name: "questions", Run: questions},
+		benchkit.Benchmark{Name: "followup", Run: followUp},
 	)
 }
 

@@ -194,7 +194,7 @@ func (b *builder) runnersUp() {
 
 func (b *builder) method() {
 	b.section("Como foi medido", "How it was measured")
-	points := []string{b.T("Pergunta: %s", "Question: %s", b.Question), b.base.Definition.In(b.Lang)}
+	points := []string{b.T("Pergunta: %s", "Question: %s", b.Question), b.base.Meaning().In(b.Lang)}
 	if b.Synthetic {
 		points = append(points, b.T("Os dados são sintéticos: ninguém neles existe.", "The data is synthetic: nobody in it exists."))
 	}

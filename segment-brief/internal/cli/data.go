@@ -9,6 +9,7 @@ import (
 	"example.com/lifecycle/pkg/i18n"
 	"example.com/lifecycle/segment-brief/internal/config"
 	"example.com/lifecycle/segment-brief/internal/guard"
+	"example.com/lifecycle/segment-brief/internal/synth"
 	"example.com/lifecycle/segment-brief/internal/warehouse"
 )
 
@@ -57,7 +58,12 @@ func dataOptions(c *cli.Context) (warehouse.Options, error) {
 	if options.Limits.Time < 0 || options.Limits.MemoryMB < 0 {
 		return options, cmdline.Usage(c, "--query-timeout and --query-memory cannot be negative")
 	}
-	return options, nil
+	if !usesSynthetic(c) {
+		return options, nil
+	}
+	dir, err := synth.Dir(c.Context)
+	options.Paths = []string{dir}
+	return options, err
 }
 
 // spinner shows the innermost of the steps under way.

@@ -75,6 +75,7 @@ func runExport(c *cli.Context) error {
 		return err
 	}
 	printNotes(c, data)
+	noteSynthetic(c)
 	fmt.Fprintln(c.App.ErrWriter, cmdline.Lang(c).T("%d no tratamento e %d no holdout. Envie só para arm = treatment, e aplique lá as supressões da jornada.",
 		"%d in treatment and %d in the holdout. Send only to arm = treatment, and apply the journey's suppressions there.", sizes[experiment.Treatment], sizes[experiment.Holdout]))
 	return nil

@@ -72,6 +72,7 @@ func measure(c *cli.Context) (*experiment.Readout, error) {
 	}
 	defer data.Close()
 	defer printNotes(c, data)
+	noteSynthetic(c)
 	if c.IsSet("arm") {
 		return experiment.ReadTable(c.Context, data, experiment.Columns{Arm: c.String("arm"), Control: c.String("control"), Amount: c.String("amount"), Holdout: c.Float64("holdout")})
 	}

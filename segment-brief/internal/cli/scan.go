@@ -50,13 +50,11 @@ func runScan(c *cli.Context) error {
 		return err
 	}
 	printNotes(c, data)
+	noteSynthetic(c)
 	if cmdline.Format(c) == "json" {
 		return cmdline.WriteJSON(c.App.Writer, scanReportOf(base, ranking, lang, usesSynthetic(c)))
 	}
 	printRanking(c.App.Writer, base, ranking, lang, cmdline.Styles(c))
-	if usesSynthetic(c) {
-		fmt.Fprintln(c.App.Writer, lang.T("Base sintética; passe --data para usar a sua.", "Synthetic base; pass --data to use your own."))
-	}
 	return nil
 }
 
@@ -74,7 +72,7 @@ func printRanking(w io.Writer, base *cohort.Base, ranking *cohort.Ranking, l i18
 		fmt.Fprintf(w, "%s\n%s\n", cmdline.Table("rrrr", rows),
 			l.T("Todas são significativas depois de corrigir por %d candidatas.", "Each is significant after correcting for %d candidates.", ranking.Candidates))
 	}
-	for _, sentence := range append([]i18n.Message{base.Definition}, base.Scope(ranking)...) {
+	for _, sentence := range append([]i18n.Message{base.Meaning()}, base.Scope(ranking)...) {
 		fmt.Fprintln(w, style.Dim(cmdline.Printable(sentence.In(l))))
 	}
 }

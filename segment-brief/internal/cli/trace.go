@@ -168,7 +168,7 @@ func (t *trace) ending(recordPath string) {
 		t.line(t.Bold, t.T("briefing · %s", "brief · %s", run.Base.Words(t.Lang, v.Cohort.Filters)))
 		t.line(plain, t.T("  %s de %s contra %s no resto · %d pessoas na evidência · %d ao alcance", "  %s %s against %s in the rest · %d people in the evidence · %d within reach",
 			run.Base.RateName(), i18n.Percent(record.Cohort.Rate), i18n.Percent(record.Cohort.RestRate), record.Cohort.N, record.Cohort.Reachable))
-		t.line(t.Dim, "  "+run.Base.Definition.In(t.Lang))
+		t.line(t.Dim, "  "+run.Base.Meaning().In(t.Lang))
 		t.line(t.Bold, t.T("jornada: %s · holdout %s · success: %s", "journey: %s · holdout %s · success: %s", v.Journey.ID, fmt.Sprint(v.Journey.Holdout), v.Journey.SuccessMetric))
 		t.line(plain, "  "+brief.Sensitivity(run.Plan).In(t.Lang))
 		t.line(plain, "  "+strings.Join(append([]string{*record.Journey}, record.Brief...), "\n  "))

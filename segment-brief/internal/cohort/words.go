@@ -117,3 +117,11 @@ func (b *Base) Scope(ranking *Ranking) []i18n.Message {
 	}
 	return sentences
 }
+
+// Meaning says, as a sentence, what counts as the outcome.
+func (b *Base) Meaning() i18n.Message {
+	if b.Shape == warehouse.OneTable {
+		return i18n.M("Conta como churn: %s.", "Counted as churn: %s.", b.Definition)
+	}
+	return i18n.M("Definição de %s.", "Definition of %s.", b.Definition)
+}

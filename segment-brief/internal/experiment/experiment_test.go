@@ -101,7 +101,12 @@ var split = experiment.Split{Journey: "=winback", Date: time.Date(2025, 3, 4, 0,
 func TestExportIsStableAndInert(t *testing.T) {
 	got := export(t, split, "007", "=1+1", "-5", "'quoted", "a,b")
 	want := `customer_id,arm,journey,assigned_on,holdout,journey_days,version
-PINNED`
+007,treatment,'=winback,2025-03-04,0.5,14,1
+'=1+1,treatment,'=winback,2025-03-04,0.5,14,1
+'-5,holdout,'=winback,2025-03-04,0.5,14,1
+''quoted,holdout,'=winback,2025-03-04,0.5,14,1
+"a,b",holdout,'=winback,2025-03-04,0.5,14,1
+`
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff, got)
 	}

@@ -50,7 +50,7 @@ func (p *plan) diagnose(ctx context.Context) error {
 	} else {
 		err = p.explain(ctx, where)
 	}
-	p.say("%s", "%s", base.Definition)
+	p.say("%s", "%s", base.Meaning())
 	return err
 }
 
@@ -110,12 +110,13 @@ func (p *plan) describeRFM(ctx context.Context, where string) error {
 // of the worst group that reaches the floor. A number is split into quartiles.
 func (p *plan) compare(ctx context.Context, where string) (worst []journey.Filter, err error) {
 	base := p.Tools.Base
-	keys := idents(p.groups)
+	keys, groups, order := idents(p.groups), idents(p.groups), fmt.Sprintf("avg(%s::INT) DESC", warehouse.Ident(base.Outcome))
 	for _, name := range idents(p.measures) {
-		keys = append(keys, fmt.Sprintf("'≤ ' || list_filter((SELECT quantile_disc(%s, [0.25, 0.5, 0.75, 1]) FROM %s), lambda cut: cut >= %[1]s)[1] AS %[1]s", name, warehouse.BaseTable))
+		keys, order = append(keys, fmt.Sprintf("min(%s) || ' – ' || max(%[1]s)", name)), "min("+name+")"
+		groups = append(groups, fmt.Sprintf("%s IS NULL, len(list_filter((SELECT quantile_disc(%[1]s, [0.25, 0.5, 0.75]) FROM %s), lambda cut: cut < %[1]s))", name, warehouse.BaseTable))
 	}
-	result, err := p.query(ctx, fmt.Sprintf("SELECT %s, count(*) AS n, count(*) FILTER (%s) AS churned FROM %s WHERE %s GROUP BY ALL ORDER BY avg(%[2]s::INT) DESC, 1",
-		strings.Join(keys, ", "), warehouse.Ident(base.Outcome), warehouse.BaseTable, where))
+	result, err := p.query(ctx, fmt.Sprintf("SELECT %s, count(*) AS n, count(*) FILTER (%s) AS churned FROM %s WHERE %s GROUP BY %s ORDER BY %s, 1",
+		strings.Join(keys, ", "), warehouse.Ident(base.Outcome), warehouse.BaseTable, where, strings.Join(groups, ", "), order))
 	if err != nil {
 		return nil, err
 	}

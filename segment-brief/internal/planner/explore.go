@@ -29,10 +29,10 @@ func (p *plan) explore(ctx context.Context) error {
 	if base := p.Tools.Base; base != nil && !slices.ContainsFunc(p.named(), func(name string) bool { return !base.Has(name) }) {
 		switch {
 		case p.says(activeWords):
-			p.say("Ativos são os que não saíram. %s", "Active means those who have not left. %s", base.Definition)
+			p.say("Ativos são os que não saíram. %s", "Active means those who have not left. %s", base.Meaning())
 			subject, best = warehouse.Table{Name: warehouse.AudienceTable, Columns: base.Columns}, 1
 		case p.says(goneWords):
-			p.say("%s", "%s", base.Definition)
+			p.say("%s", "%s", base.Meaning())
 			subject, where, best = warehouse.Table{Name: warehouse.BaseTable, Columns: base.Columns}, warehouse.Ident(base.Outcome), 1
 		}
 	}
@@ -85,7 +85,7 @@ func (p *plan) overview(ctx context.Context) error {
 		p.say("%s: %d linhas\n  %s%s", "%s: %d rows\n  %s%s", table.Name, int(number(result.Rows[0][i])), strings.Join(names, ", "), hidden)
 	}
 	if base := p.Tools.Base; base != nil {
-		p.say("%s", "%s", base.Definition)
+		p.say("%s", "%s", base.Meaning())
 	}
 	return nil
 }

@@ -52,6 +52,7 @@ func (p *plan) propose(ctx context.Context) error {
 func (p *plan) choose(ctx context.Context) ([]journey.Filter, error) {
 	base, open := p.Tools.Base, p.says(whichWords)
 	p.says(activeWords)
+	p.unread, p.measures = p.measures, nil // with no cut, a number names nobody
 	if len(p.groups) > 0 {
 		where, err := base.Where(p.filters)
 		if err != nil {
@@ -101,7 +102,7 @@ func (p *plan) submit(ctx context.Context, draft *journey.Journey) error {
 		before := len(draft.Audience.Suppression)
 		for _, f := range judgement.Findings {
 			for _, id := range f.Journeys {
-				if rule := journey.SuppressJourney + id; id != draft.ID && !slices.Contains(draft.Audience.Suppression, rule) {
+				if rule := journey.SuppressJourney + id; f.Blocks && !slices.Contains(draft.Audience.Suppression, rule) {
 					draft.Audience.Suppression = append(draft.Audience.Suppression, rule)
 				}
 			}

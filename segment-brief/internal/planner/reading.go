@@ -1,6 +1,7 @@
 package planner
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -26,6 +27,7 @@ type reading struct {
 	filters  []journey.Filter // the segment that it names
 	groups   []string         // categories named without a value: "por plano"
 	measures []string         // numbers named without a comparison
+	unread   []string         // columns named to no effect
 }
 
 var tokenPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\d+(?:[.,]\d+)*|[\pL\pM][\pL\pM\d]*|[<>!]=?`) })
@@ -43,7 +45,7 @@ func read(question string, fields []field) *reading {
 	r.used = make([]bool, len(r.words))
 	named := make([]span, len(fields))
 	for i, f := range fields {
-		named[i] = r.find(nameStems(f.name))
+		named[i] = r.findName(f.name)
 	}
 	r.readValues(fields, named)
 	// A whole name goes before a part of one, so that "total charges" is not taken for MonthlyCharges.
@@ -52,6 +54,10 @@ func read(question string, fields []field) *reading {
 			r.readField(f, whole)
 		}
 	}
+	place := func(f journey.Filter) int {
+		return slices.IndexFunc(fields, func(x field) bool { return x.name == f.Field })
+	}
+	slices.SortStableFunc(r.filters, func(a, b journey.Filter) int { return place(a) - place(b) })
 	return r
 }
 
@@ -68,6 +74,11 @@ func (r *reading) find(phrase []string) span {
 		}
 	}
 	return span{}
+}
+
+// findName finds a column's name, typed as one word or as several.
+func (r *reading) findName(name string) span {
+	return cmp.Or(r.find(nameStems(name)), r.find(stems(name)))
 }
 
 func (r *reading) use(s span) {
@@ -159,7 +170,7 @@ func (r *reading) readField(f field, whole bool) {
 	parts := nameStems(f.name)
 	s := span{}
 	if whole {
-		s = r.find(parts)
+		s = r.findName(f.name)
 	}
 	for i := 0; !whole && !s.found() && i < len(parts); i++ {
 		if len(parts[i]) >= 4 && !isFiller(parts[i]) {
@@ -199,7 +210,7 @@ func (r *reading) readComparison(name string, s span) bool {
 
 // ignored lists the words that mean something and that nothing has read.
 func (r *reading) ignored() []string {
-	var words []string
+	words := slices.Clone(r.unread)
 	for i, word := range r.words {
 		if !r.used[i] && !isFiller(word) {
 			words = append(words, r.typed[i])

@@ -100,6 +100,13 @@ func (v Validator) audit(j *journey.Journey, config lint.Config) []*finding.Find
 			}
 		}
 	}
+	// The linter may point at either journey; a proposal can change only itself.
+	for _, f := range findings {
+		if overloads(f) {
+			f.Related = slices.DeleteFunc(append(f.Related, f.JourneyID), func(id string) bool { return id == j.ID })
+			f.Fix = i18n.M("Envie menos, ou ponha journey:ID em audience.suppression para %s.", "Send less, or add journey:ID to audience.suppression for %s.", i18n.List(f.Related))
+		}
+	}
 	return findings
 }
 
