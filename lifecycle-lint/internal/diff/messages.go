@@ -13,10 +13,25 @@ import (
 	"example.com/lifecycle/pkg/journey"
 )
 
-// message is a message step, and the earliest time of each pass through it.
+// message is a message step, and when it goes out.
 type message struct {
 	flow.Send
-	times []time.Duration
+	flow.Repeat
+	timeout time.Duration
+}
+
+func (m *message) last() time.Duration { return m.Times[len(m.Times)-1] }
+
+// timesUpTo goes on repeating an endless message up to a horizon.
+func (m *message) timesUpTo(horizon time.Duration) []time.Duration {
+	const mostRepeats = 200
+	times := slices.Clone(m.Times)
+	for i := 0; m.Every > 0 && i < len(times) && i < mostRepeats; i++ {
+		if at := times[i] + m.Every; at < cmp.Or(m.timeout, horizon) {
+			times = append(times, at)
+		}
+	}
+	return times
 }
 
 func (s *Side) messages() []*message {
@@ -26,7 +41,7 @@ func (s *Side) messages() []*message {
 	repeats := s.Repeats()
 	var messages []*message
 	for _, send := range s.FirstSends() {
-		messages = append(messages, &message{send, repeats[send.Step]})
+		messages = append(messages, &message{send, repeats[send.Step], s.Journey.Timeout()})
 	}
 	return messages
 }
@@ -37,8 +52,11 @@ func (m *message) name() i18n.Message {
 
 func (m *message) when() i18n.Message {
 	when := phrase.Day(m.At, m.AtLeast)
-	if len(m.times) > 1 {
-		return i18n.M("%s, repetindo até o %s", "%s, repeating until %s", when, phrase.Day(m.times[len(m.times)-1], m.AtLeast))
+	switch {
+	case m.Every > 0:
+		return i18n.M("%s e a cada %s", "%s and every %s", when, phrase.Duration(m.Every))
+	case len(m.Times) > 1:
+		return i18n.M("%s, repetindo até o %s", "%s, repeating until %s", when, phrase.Day(m.last(), m.AtLeast))
 	}
 	return when
 }
@@ -74,7 +92,7 @@ func (j *Journey) compareMessages() {
 
 func (j *Journey) compareMessage(was, is *message) {
 	say := func(what i18n.Message) { j.add(Changed, is.Step.ID, i18n.M("%s: %s", "%s: %s", is.name(), what)) }
-	if was.AtLeast != is.AtLeast || was.At != is.At || was.times[len(was.times)-1] != is.times[len(is.times)-1] {
+	if was.AtLeast != is.AtLeast || was.At != is.At || was.last() != is.last() || was.Every != is.Every {
 		say(i18n.M("%s → %s", "%s → %s", was.when(), is.when()))
 	}
 	if !slices.Equal(was.Via, is.Via) {
@@ -94,10 +112,14 @@ func weeklyChanges(before, after []*message) []i18n.Message {
 		week    int
 		channel journey.Channel
 	}
+	horizon := 2 * flow.Week // endless messages are counted for as long as the others last
+	for _, m := range slices.Concat(before, after) {
+		horizon = max(horizon, m.last().Truncate(flow.Week)+flow.Week)
+	}
 	net := map[slot]int{}
 	for sign, messages := range map[int][]*message{-1: before, 1: after} {
 		for _, m := range messages {
-			for _, at := range m.times {
+			for _, at := range m.timesUpTo(horizon) {
 				net[slot{int(at/flow.Week) + 1, m.Step.Channel}] += sign
 			}
 		}

@@ -63,18 +63,29 @@ func (f *loopFacts) planSkip(passes int, shortest time.Duration) {
 	}
 }
 
-// shortestPass returns the least time from a loop node back to itself, or 0 when there is no way.
+// shortestPass returns the least time from a loop node, by its way back, to itself.
 func (g *Graph) shortestPass(loop int) time.Duration {
+	return shortestLap(loop, g.shape, func(v int) ([]int, time.Duration) {
+		if v == loop {
+			return g.Nodes[v].Next[:1], 0
+		}
+		return g.Nodes[v].Next, g.Nodes[v].fixedWait()
+	})
+}
+
+// shortestLap returns the least time from a vertex back to itself, or 0 when there is no way.
+func shortestLap(start int, s shape, leave func(v int) (next []int, wait time.Duration)) time.Duration {
 	done := map[int]bool{}
-	for pending := (queue[arrival]{{0, g.Nodes[loop].Next[0]}}); len(pending) > 0; {
+	for pending := (queue[arrival]{{0, start}}); len(pending) > 0; {
 		a := pending.take()
-		if a.state == loop {
+		if a.state == start && done[start] {
 			return a.at
 		}
-		if n := &g.Nodes[a.state]; !done[a.state] && g.component[a.state] == g.component[loop] {
+		if !done[a.state] && s.component[a.state] == s.component[start] {
 			done[a.state] = true
-			for _, to := range n.Next {
-				pending.add(arrival{later(a.at, n.fixedWait()), to})
+			next, wait := leave(a.state)
+			for _, to := range next {
+				pending.add(arrival{later(a.at, wait), to})
 			}
 		}
 	}

@@ -156,26 +156,37 @@ func (w *Walk) FirstSends() []Send {
 	return sends
 }
 
-// Repeats returns, for each message, the earliest time of each pass that loops take through it.
-func (w *Walk) Repeats() map[*journey.Step][]time.Duration {
-	byNode := map[*Node][]time.Duration{}
-	for _, s := range w.states {
-		if s.is(journey.Message) {
-			byNode[s.node] = append(byNode[s.node], s.earliest)
-		}
-	}
-	repeats := make(map[*journey.Step][]time.Duration, len(byNode))
-	for v := range w.Nodes {
-		times, step := byNode[&w.Nodes[v]], w.Nodes[v].Step
-		if times == nil {
+// Repeat is when a message goes out, at the earliest.
+type Repeat struct {
+	Times []time.Duration // one for each pass of the capped loops around it
+	Every time.Duration   // the period of an endless cycle around it, or 0
+}
+
+// Repeats returns the times of each message that anyone gets.
+func (w *Walk) Repeats() map[*journey.Step]Repeat {
+	byNode, periods := map[*Node]Repeat{}, map[int]time.Duration{}
+	for i, s := range w.states {
+		if !s.is(journey.Message) {
 			continue
 		}
-		slices.Sort(times)
-		if times = slices.Compact(times); !w.inCycle(v) {
-			times = times[:1]
+		component := w.layout.component[i]
+		if _, known := periods[component]; !known && w.layout.inCycle(i) {
+			periods[component] = shortestLap(i, w.layout, func(v int) ([]int, time.Duration) { return w.states[v].next, w.states[v].wait })
 		}
-		if known := repeats[step]; known == nil || times[0] < known[0] {
-			repeats[step] = times
+		byNode[s.node] = Repeat{append(byNode[s.node].Times, s.earliest), periods[component]}
+	}
+	repeats := make(map[*journey.Step]Repeat, len(byNode))
+	for v := range w.Nodes {
+		r, step := byNode[&w.Nodes[v]], w.Nodes[v].Step
+		if r.Times == nil {
+			continue
+		}
+		slices.Sort(r.Times)
+		if r.Times = slices.Compact(r.Times); !w.inCycle(v) {
+			r.Times = r.Times[:1]
+		}
+		if known := repeats[step].Times; known == nil || r.Times[0] < known[0] {
+			repeats[step] = r
 		}
 	}
 	return repeats

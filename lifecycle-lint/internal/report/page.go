@@ -42,7 +42,9 @@ func oneLine(text string) string {
 func (p *page) prose(first, indent, text string) {
 	p.WriteString(first)
 	room, inCode, start := p.width()-len(indent), false, true
-	for word := range strings.SplitSeq(oneLine(text), " ") {
+	for rest := oneLine(text); rest != ""; {
+		var word string
+		word, rest = nextWord(rest)
 		size := utf8.RuneCountInString(word)
 		switch {
 		case start:
@@ -67,6 +69,17 @@ func (p *page) prose(first, indent, text string) {
 		}
 	}
 	p.WriteByte('\n')
+}
+
+// nextWord cuts at a space, but not inside a short `code` span, which people copy.
+func nextWord(text string) (word, rest string) {
+	const longestSpan = 70
+	from := 0
+	if text[0] == '`' {
+		from = strings.IndexByte(text[1:min(len(text), longestSpan)], '`') + 1
+	}
+	word, rest, _ = strings.Cut(text[from:], " ")
+	return text[:from+len(word)], rest
 }
 
 // columns aligns lines at their tabs. A line with none is a heading for those below it.

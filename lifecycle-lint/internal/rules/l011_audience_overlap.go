@@ -49,8 +49,8 @@ audience:
 			p.Report(j, Defect{
 				Pos: j.Audience.Pos, Related: others,
 				Detail: i18n.M(
-					"A audiência de `%s` coincide em %s com a de %s: a mesma pessoa pode receber delas ao mesmo tempo.",
-					"The audience of `%s` overlaps by %s with that of %s: the same person can hear from them at the same time.",
+					"A audiência de `%s` coincide em %s com a de %s: a mesma pessoa pode estar nelas ao mesmo tempo.",
+					"The audience of `%s` overlaps by %s with that of %s: the same person can be in them at the same time.",
 					j.ID, share, phrase.Some(others, group.Size-1)),
 				Fix: keepApartFix(j, others[0]),
 			})
