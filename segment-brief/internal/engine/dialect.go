@@ -41,7 +41,7 @@ func (d Dialect) DayNumber(expr string) string {
 	if d == Trino {
 		return "date_diff('day', DATE '1970-01-01', CAST(" + expr + " AS DATE))"
 	}
-	return "(CAST(" + expr + " AS DATE) - DATE '1970-01-01')"
+	return "CAST(CAST(" + expr + " AS DATE) - DATE '1970-01-01' AS INTEGER)"
 }
 
 // CountSmall is an aggregate that counts the distinct values, all from 0 to 62, of expr.

@@ -155,7 +155,11 @@ func (l link) overlap(ctx context.Context) (float64, error) {
 			values[i] = strings.TrimLeft(value, "0")
 		}
 	}
-	found, err := l.customers.DB.Count(ctx, fmt.Sprintf("%s WHERE %s IN (%s)", l.customers.From, engine.AsText(key), engine.Literals(values)))
+	among := engine.AsText(key) + " IN (" + engine.Literals(values) + ")"
+	if l.id.Type == engine.TypeWhole && l.customer.Share(isDigits) == 1 && l.customer.Type == engine.TypeWhole { // numbers compare ten times as fast
+		among = key + " IN (" + strings.Join(values, ", ") + ")"
+	}
+	found, err := l.customers.DB.Count(ctx, l.customers.From+" WHERE "+among)
 	return float64(found) / float64(len(values)), err
 }
 

@@ -39,7 +39,8 @@ const (
 	quickWhole = "CASE WHEN CAST(TRY_CAST($ AS BIGINT) AS VARCHAR) = $ THEN TRY_CAST($ AS BIGINT) END"
 	quickReal  = "CASE WHEN $ < ':' AND isfinite(TRY_CAST($ AS DOUBLE)) THEN TRY_CAST($ AS DOUBLE) END"
 	quickDay   = "CASE WHEN strlen($) = 10 AND $ LIKE '____-__-__' THEN TRY_CAST($ AS DATE) END"
-	quickTime  = "CASE WHEN $ LIKE '____-__-__%' AND (strlen($) <= 19 OR suffix($, 'Z')) THEN TRY_CAST($ AS TIMESTAMP) END"
+	// The lengths are those with no offset, which the cast would drop.
+	quickTime = "CASE WHEN $ LIKE '____-__-__%' AND (strlen($) IN (16, 19, 23) OR suffix($, 'Z') OR strlen($) = 26 AND $[24] >= '0') THEN TRY_CAST($ AS TIMESTAMP) END"
 )
 
 // readings are in order of preference: a column takes the first that fits all its cells.

@@ -1,9 +1,12 @@
 package warehouse
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"math/bits"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -42,7 +45,8 @@ func (w *Warehouse) activityRows(ctx context.Context, more ...string) (string, e
 	if r.Amount != nil && r.Quantity != nil {
 		amount += " * " + r.Quantity.SQL()
 	}
-	conditions := []string{"TRUE"}
+	key := roles.JoinKey(r.Customer, r.ID)
+	conditions := []string{key + " IS NOT NULL", r.Time.SQL() + " IS NOT NULL"}
 	ignored, err := w.ignoredNames(ctx)
 	if len(ignored) > 0 {
 		conditions = append(conditions, fmt.Sprintf("(%[1]s IS NULL OR %[1]s NOT IN (%s))", r.Name.SQL(), engine.Literals(ignored)))
@@ -50,7 +54,7 @@ func (w *Warehouse) activityRows(ctx context.Context, more ...string) (string, e
 	if asOf := w.config.Churn.AsOf; !asOf.IsZero() {
 		conditions = append(conditions, fmt.Sprintf("%s <= %d", day, engine.DayOf(asOf)))
 	}
-	cells := append([]string{roles.JoinKey(r.Customer, r.ID) + " AS id", day + " AS day", amount + " AS amount"}, more...)
+	cells := append([]string{key + " AS id", day + " AS day", amount + " AS amount"}, more...)
 	return fmt.Sprintf("(SELECT %s FROM %s WHERE %s)", strings.Join(cells, ", "), r.Activity.From, strings.Join(conditions, " AND ")), err
 }
 
@@ -84,7 +88,7 @@ func (w *Warehouse) ignoredNames(ctx context.Context) (spellings []string, err e
 			spellings, names, count = append(spellings, level.Spellings...), append(names, level.Value), count+level.Rows
 		}
 	}
-	if count > 0 {
+	if w.ignoredRows = count; count > 0 {
 		w.note(i18n.M("%s: não contam como atividade: %s (%s)", "%s: not counted as activity: %s (%s)", w.roles.Activity.Name, strings.Join(names, ", "), rows(count)))
 	}
 	return spellings, err
@@ -98,31 +102,49 @@ func (w *Warehouse) isIgnored(level source.Level) bool {
 // are. Only the result, with any further aggregates, comes to this machine.
 func (w *Warehouse) reduce(ctx context.Context, from string, more ...string) (*activity, error) {
 	table := w.roles.Activity
-	defer w.loader.Progress(i18n.M("resumindo %s (%s)", "reducing %s (%s)", table.Name, rows(table.Rows)))()
-	cells := append([]string{"id", "count(*) AS all_rows", "count(day) AS frequency", "min(day) AS first_day", "max(day) AS last_day",
-		"sum(CASE WHEN day IS NOT NULL THEN amount END) AS monetary"}, more...)
-	reduced, err := w.loader.Keep(ctx, table.Origin, table.DB, "SELECT "+strings.Join(cells, ", ")+" FROM "+from+" GROUP BY id")
+	monetary := "CAST(NULL AS DOUBLE)"
+	if w.roles.Amount != nil {
+		monetary = "sum(amount)"
+	}
+	reduced, err := w.byCustomer(ctx, from, append([]string{"count(*) AS frequency", "min(day) AS first_day", "max(day) AS last_day", monetary + " AS monetary"}, more...))
 	if err != nil {
 		return nil, err
 	}
-	a := &activity{Table: reduced}
-	var unusable int
-	var first, last *int
-	query := "SELECT coalesce(sum(CASE WHEN id IS NULL THEN all_rows ELSE all_rows - frequency END), 0)::BIGINT, min(first_day), max(last_day) FROM " + a.From
-	if err := w.db.Row(ctx, query, &unusable, &first, &last); err != nil {
-		return nil, err
-	}
-	if first == nil {
+	if reduced.Rows == 0 {
 		return nil, fmt.Errorf("%s has no row that counts as activity", table.Origin)
 	}
-	if unusable > 0 {
-		w.note(i18n.M("%s: fora da conta: %s sem cliente ou sem data", "%s: left out: %s with no customer or no date", table.Name, rows(unusable)))
-	}
-	a.firstDay, a.lastDay, w.activity = *first, w.lastDay(*last), a
-	if err := w.db.Run(ctx, "DELETE FROM "+a.From+" WHERE id IS NULL OR frequency = 0"); err != nil {
+	a, used := &activity{Table: reduced}, 0
+	if err := w.db.Row(ctx, "SELECT sum(frequency)::BIGINT, min(first_day), max(last_day) FROM "+a.From, &used, &a.firstDay, &a.lastDay); err != nil {
 		return nil, err
 	}
-	return a, w.checkLastDay(ctx, a)
+	if unused := rows(table.Rows - w.ignoredRows - used); table.Rows-w.ignoredRows > used && w.config.Churn.AsOf.IsZero() {
+		w.note(i18n.M("%s: fora da conta: %s sem cliente ou sem data", "%s: left out: %s with no customer or no date", table.Name, unused))
+	} else if table.Rows-w.ignoredRows > used {
+		w.note(i18n.M("%s: fora da conta: %s após as_of, sem cliente ou sem data", "%s: left out: %s after as_of, or with no customer or no date", table.Name, unused))
+	}
+	a.lastDay = w.lastDay(a.lastDay)
+	if err := w.checkLastDay(ctx, a); err != nil {
+		return nil, err
+	}
+	w.activity = a
+	return a, nil
+}
+
+// byCustomer groups "FROM from" by id on the engine that has the activity, and keeps the result here.
+func (w *Warehouse) byCustomer(ctx context.Context, from string, aggregates []string) (*source.Table, error) {
+	table := w.roles.Activity
+	defer w.loader.Progress(i18n.M("resumindo %s (%s)", "reducing %s (%s)", table.Name, rows(table.Rows)))()
+	// Whole-number ids that span fewer than 2^n values are grouped in an array, three times as fast as
+	// by hashing. Each thread fills an array of its own, so their size and their number are capped.
+	// The filters keep most rows, and cost more inside the scan than after it.
+	n := min(max(bits.Len(uint(table.Rows/8)), 12), 21)
+	err := w.db.Run(ctx, fmt.Sprint("SET perfect_ht_threshold = ", n), fmt.Sprint("SET threads = ", min(runtime.GOMAXPROCS(0), 4)),
+		"SET disabled_optimizers = 'filter_pushdown,join_filter_pushdown'")
+	if err != nil {
+		return nil, err
+	}
+	reduced, err := w.loader.Keep(ctx, table.Origin, table.DB, "SELECT id, "+strings.Join(aggregates, ", ")+" FROM "+from+" GROUP BY id")
+	return reduced, cmp.Or(err, w.db.Run(ctx, "RESET perfect_ht_threshold", "RESET threads", "RESET disabled_optimizers"))
 }
 
 // lastDay returns the data's last day: the config's, or else that of the last row.
@@ -146,7 +168,6 @@ func (w *Warehouse) checkLastDay(ctx context.Context, a *activity) error {
 	if a.Rows < 30 || a.lastDay-usual <= strayDays || !w.config.Churn.AsOf.IsZero() {
 		return nil
 	}
-	w.activity = nil
 	return fmt.Errorf("%s: %s runs to %s, but nearly every customer's rows end by %s; mend those dates, or give the data's last day as churn.as_of in segment-brief.yaml",
 		a.Origin, w.roles.Time.Name, dateText(a.lastDay), dateText(usual))
 }

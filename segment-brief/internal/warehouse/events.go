@@ -24,11 +24,11 @@ func (b *builder) fromEvents(ctx context.Context) (base, audience string, err er
 	c.FromDay, c.WindowDays = churn.FromDay, churn.ToDay
 	c.Definition = i18n.M("churn: nenhuma atividade do dia %d ao dia %d após o cadastro; atributos só dos primeiros %d dias",
 		"churn: no activity from day %d to day %d after sign-up; features from the first %d days only", churn.FromDay, churn.ToDay, churn.FeatureDays)
-	events, err := b.countedEvents(ctx)
+	all, err := b.activityRows(ctx)
 	if err != nil {
 		return "", "", err
 	}
-	a, err := b.reduceEvents(ctx, churn, events)
+	a, err := b.reduce(ctx, all)
 	if err != nil {
 		return "", "", err
 	}
@@ -36,6 +36,15 @@ func (b *builder) fromEvents(ctx context.Context) (base, audience string, err er
 	if err != nil {
 		return "", "", err
 	}
+	events, err := b.countedEvents(ctx)
+	if err != nil {
+		return "", "", err
+	}
+	windows, err := b.reduceWindows(ctx, churn, events)
+	if err != nil {
+		return "", "", err
+	}
+	from += " LEFT JOIN " + windows.From + " AS w ON w.id = a.id"
 	signup := "a.first_day"
 	if b.roles.Signup != nil {
 		signup = b.db.DayNumber("c." + b.roles.Signup.SQL())
@@ -52,28 +61,25 @@ func (b *builder) fromEvents(ctx context.Context) (base, audience string, err er
 		c.Value, c.ValueMeaning = b.add("total_amount", "coalesce(round(a.monetary, 6), 0)"), i18n.M("soma de %s", "sum of %s", b.roles.Amount.Name)
 		b.leaveOut(c.Value, whyLater)
 	}
-	c.clock = b.add("last_active_day", "coalesce(a.last_active_day, -1)")
+	c.clock = b.add("last_active_day", "greatest(a.last_day - "+signup+", -1)")
 	b.leaveOut(c.clock, whyRevealing)
-	c.Outcome = b.add("churned", fmt.Sprintf("CASE WHEN %s THEN coalesce(a.last_active_day, -1) < %d END", judged, churn.FromDay))
+	c.Outcome = b.add("churned", fmt.Sprintf("CASE WHEN %s THEN coalesce(w.last_age, 0) < %d END", judged, churn.FromDay))
 
-	if err := b.countUnjudged(ctx, from, signup, seen, judged); err != nil {
-		return "", "", err
-	}
-	if err := b.leaveOutEchoes(ctx, from+" WHERE "+judged, "coalesce(a.frequency - a.early_rows, 0)", "coalesce(a.last_day - "+signup+", 0)", "coalesce(a.last_day, "+signup+")"); err != nil {
+	if err := b.leaveOutEchoes(ctx, from+" WHERE "+judged, "coalesce(a.frequency, 0) - coalesce(w.early_rows, 0)", "coalesce(a.last_day - "+signup+", 0)", "coalesce(a.last_day, "+signup+")"); err != nil {
 		return "", "", err
 	}
 	if err := b.db.Store(ctx, source.Schema, "__everyone", b.db, b.selectFrom(from+" WHERE "+seen)); err != nil {
 		return "", "", err
 	}
 	everyone := "SELECT * FROM " + source.Schema + ".__everyone WHERE " + Ident(c.Outcome)
-	return everyone + " IS NOT NULL", everyone + " IS NOT TRUE", nil
+	if c.TooNew, err = b.db.Count(ctx, "("+everyone+" IS NULL)"); err != nil {
+		return "", "", err
+	}
+	return everyone + " IS NOT NULL", everyone + " IS NOT TRUE", b.noteUnseen(ctx, signup, seen)
 }
 
 // countedEvents returns the names that get a feature each.
 func (b *builder) countedEvents(ctx context.Context) ([]source.Level, error) {
-	if _, err := b.activityRows(ctx); err != nil { // settles which names are not activity
-		return nil, err
-	}
 	names, err := b.names(ctx)
 	names = slices.DeleteFunc(slices.Clone(names), func(name source.Level) bool { return b.isIgnored(name) || roles.Revealing.In(name.Value) })
 	if len(names) > maxEventFeatures {
@@ -82,8 +88,9 @@ func (b *builder) countedEvents(ctx context.Context) ([]source.Level, error) {
 	return names[:min(len(names), maxEventFeatures)], err
 }
 
-// reduceEvents adds early_rows, early_days, early_amount, early_N for each event, and last_active_day.
-func (b *builder) reduceEvents(ctx context.Context, churn config.Churn, events []source.Level) (*activity, error) {
+// reduceWindows looks only at the first days and the churn window. For each customer it gives
+// early_rows, early_days, early_amount, early_N for each event, and last_age, the last day seen.
+func (b *builder) reduceWindows(ctx context.Context, churn config.Churn, events []source.Level) (*source.Table, error) {
 	r := b.roles
 	var name []string
 	if len(events) > 0 {
@@ -97,23 +104,28 @@ func (b *builder) reduceEvents(ctx context.Context, churn config.Churn, events [
 	if err != nil {
 		return nil, err
 	}
-	from := fmt.Sprintf("(SELECT e.*, e.day - s.day AS age FROM %s AS e LEFT JOIN %s AS s ON e.id = s.id)", activityRows, signups)
-	early := fmt.Sprintf("age BETWEEN 0 AND %d", churn.FeatureDays-1)
-	aggregates := []string{
-		fmt.Sprintf("max(CASE WHEN age BETWEEN 0 AND %d THEN age END) AS last_active_day", churn.ToDay),
-		fmt.Sprintf("count(CASE WHEN %s THEN 1 END) AS early_rows", early),
-		r.Activity.DB.CountSmall(fmt.Sprintf("CASE WHEN %s THEN age END", early)) + " AS early_days",
-		fmt.Sprintf("sum(CASE WHEN %s THEN amount END) AS early_amount", early),
-	}
+	code := "CASE WHEN age >= " + fmt.Sprint(churn.FeatureDays) + " THEN NULL"
+	aggregates := []string{"max(age) AS last_age", "count(code) AS early_rows", r.Activity.DB.CountSmall("CASE WHEN code >= 0 THEN age END") + " AS early_days"}
 	for i, event := range events {
-		aggregates = append(aggregates, fmt.Sprintf("count(CASE WHEN %s AND name IN (%s) THEN 1 END) AS early_%d", early, engine.Literals(event.Spellings), i))
+		code += fmt.Sprintf(" WHEN name IN (%s) THEN %d", engine.Literals(event.Spellings), i)
+		aggregates = append(aggregates, fmt.Sprintf("count(CASE WHEN code = %d THEN 1 END) AS early_%[1]d", i))
 	}
-	return b.reduce(ctx, from, aggregates...)
+	if r.Amount != nil {
+		aggregates = append(aggregates, "sum(CASE WHEN code >= 0 THEN amount END) AS early_amount")
+	}
+	// code numbers an early event's name, and is NULL on the later ones.
+	return b.byCustomer(ctx, fmt.Sprintf(`(SELECT *, %s ELSE %d END AS code
+		FROM (SELECT e.*, e.day - s.day AS age FROM %s AS e JOIN %s AS s ON e.id = s.id)
+		WHERE age BETWEEN 0 AND %d OR age BETWEEN %d AND %d)`,
+		code, len(events), activityRows, signups, churn.FeatureDays-1, churn.FromDay, churn.ToDay), aggregates)
 }
 
 // signups returns each customer's id and day 0, on the engine that has the events.
 func (b *builder) signups(activityRows string) (string, error) {
 	r := b.roles
+	if r.Signup == nil && r.Activity.DB == b.db {
+		return "(SELECT id, first_day AS day FROM " + b.activity.From + ")", nil
+	}
 	if r.Signup == nil {
 		return "(SELECT id, min(day) AS day FROM " + activityRows + " GROUP BY id)", nil
 	}
@@ -137,21 +149,25 @@ func (b *builder) addFirstDays(days int, events []source.Level, over string) {
 			i18n.M("%s nos primeiros %d dias", "%s in the first %d days", what, days), event)
 	}
 	for i, event := range events {
-		add(cmp.Or(header.Slug(event.Value), "event"), fmt.Sprint("a.early_", i), i18n.Verbatim(event.Value), event.Value)
+		add(cmp.Or(header.Slug(event.Value), "event"), fmt.Sprint("w.early_", i), i18n.Verbatim(event.Value), event.Value)
 	}
 	if len(events) != 1 {
-		add("events", "a.early_rows", i18n.M("eventos", "events"), "")
+		add("events", "w.early_rows", i18n.M("eventos", "events"), "")
 	}
-	add("active_days", "CAST(a.early_days AS BIGINT)", i18n.M("dias ativos", "active days"), "")
+	add("active_days", "CAST(w.early_days AS BIGINT)", i18n.M("dias ativos", "active days"), "")
 	if b.roles.Amount != nil {
-		add("amount", "round(a.early_amount, 6)", i18n.Verbatim(b.roles.Amount.Name), "")
+		add("amount", "round(w.early_amount, 6)", i18n.Verbatim(b.roles.Amount.Name), "")
 	}
 }
 
-func (b *builder) countUnjudged(ctx context.Context, from, signup, seen, judged string) error {
+// noteUnseen counts the customers whose first days the events do not cover.
+func (b *builder) noteUnseen(ctx context.Context, signup, seen string) error {
+	if b.roles.Signup == nil {
+		return nil
+	}
 	var undated, tooOld int
-	query := fmt.Sprintf("SELECT count(*) FILTER (%s IS NULL), count(*) FILTER (NOT (%s)), count(*) FILTER (%[2]s AND NOT (%s)) FROM %s", signup, seen, judged, from)
-	if err := b.db.Row(ctx, query, &undated, &tooOld, &b.c.TooNew); err != nil {
+	query := fmt.Sprintf("SELECT count(*) FILTER (%s IS NULL), count(*) FILTER (NOT (%s)) FROM %s AS c", signup, seen, b.people.From)
+	if err := b.db.Row(ctx, query, &undated, &tooOld); err != nil {
 		return err
 	}
 	if undated > 0 {

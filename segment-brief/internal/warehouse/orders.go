@@ -22,7 +22,7 @@ func (b *builder) fromOrders(ctx context.Context) (base, audience string, err er
 	cells, aggregates := make([]string, len(traits)), make([]string, len(traits))
 	for i, trait := range traits {
 		cells[i] = fmt.Sprintf("%s AS trait_%d", trait.SQL(), i)
-		aggregates[i] = fmt.Sprintf("min_by(trait_%[1]d, ROW(day, coalesce(trait_%[1]d, ''))) FILTER (WHERE day IS NOT NULL) AS %s", i, Ident("first_"+header.Slug(trait.Name)))
+		aggregates[i] = fmt.Sprintf("min_by(trait_%[1]d, ROW(day, coalesce(trait_%[1]d, ''))) AS %s", i, Ident("first_"+header.Slug(trait.Name)))
 	}
 	orders, err := b.activityRows(ctx, cells...)
 	if err != nil {
@@ -144,7 +144,7 @@ func (b *builder) cutoff(ctx context.Context, orders string) (int, error) {
 // usualGap returns the days within which nine in ten repeat orders come, or 0 if there are none.
 func usualGap(ctx context.Context, db *engine.DB, orders string) (int, error) {
 	query := strings.ReplaceAll(`SELECT CAST(gap AS BIGINT), count(*) FROM (
-		SELECT day - lag(day) OVER (PARTITION BY id ORDER BY day) AS gap FROM $ WHERE id IS NOT NULL
+		SELECT day - lag(day) OVER (PARTITION BY id ORDER BY day) AS gap FROM $
 	) WHERE gap > 0 GROUP BY gap ORDER BY gap`, "$", orders)
 	var gaps, upTo []int
 	total := 0

@@ -2,6 +2,7 @@ package warehouse
 
 import (
 	"context"
+	"database/sql/driver"
 	"fmt"
 	"slices"
 	"strconv"
@@ -174,27 +175,29 @@ func (b *builder) dropRepeats(ctx context.Context, cells string) error {
 // such as a lifetime count under a name that does not say so. from must have c and a.
 func (b *builder) leaveOutEchoes(ctx context.Context, from string, later ...string) error {
 	const echo = 0.7 // no trait known at sign-up predicts so well
-	for _, feature := range slices.Clone(b.c.Features) {
+	var suspects, tests []string
+	for _, feature := range b.c.Features {
 		if feature.Kind != Number || feature.Derived {
 			continue
 		}
-		column, err := b.people.Column(feature.Name)
-		if err != nil || column.Distinct() <= 5 || lists(b.config.Keep, column) {
-			continue
-		}
-		correlations := make([]string, len(later))
-		for i, expr := range later {
-			correlations[i] = fmt.Sprintf("abs(corr(c.%s, %s))", column.SQL(), expr)
-		}
-		var echoes bool
-		query := fmt.Sprintf("SELECT count(*) >= 30 AND len([r FOR r IN [%s] IF r >= %v AND isfinite(r)]) > 0 FROM %s", strings.Join(correlations, ", "), echo, from)
-		if err := b.db.Row(ctx, query, &echoes); err != nil {
-			return err
-		}
-		if echoes {
-			b.c.Features = slices.DeleteFunc(b.c.Features, func(f Feature) bool { return f.Name == feature.Name })
-			b.leaveOut(feature.Name, whyLater)
+		if column, err := b.people.Column(feature.Name); err == nil && column.Distinct() > 5 && !lists(b.config.Keep, column) {
+			test := "FALSE"
+			for _, expr := range later { // a constant's correlation is NaN, which is not between
+				test += fmt.Sprintf(" OR abs(corr(c.%s, %s)) BETWEEN %v AND 2", column.SQL(), expr, echo)
+			}
+			suspects, tests = append(suspects, feature.Name), append(tests, "count(*) >= 30 AND ("+test+")")
 		}
 	}
-	return nil
+	if len(suspects) == 0 {
+		return nil
+	}
+	return b.db.Each(ctx, "SELECT "+strings.Join(tests, ", ")+" FROM "+from, func(echoes []driver.Value) error {
+		for i, name := range suspects {
+			if echoes[i] == true {
+				b.c.Features = slices.DeleteFunc(b.c.Features, func(f Feature) bool { return f.Name == name })
+				b.leaveOut(name, whyLater)
+			}
+		}
+		return nil
+	})
 }

@@ -76,7 +76,7 @@ func (w *Warehouse) Retention(ctx context.Context, condition string) (*Curves, e
 func (curves *Curves) describe(c *Customers) func([]tally) []float64 {
 	switch c.Shape {
 	case Events:
-		curves.Title, curves.Axis = i18n.M("Ainda com atividade", "Still active"), i18n.M("dias após o cadastro", "days after sign-up")
+		curves.Title, curves.Axis = i18n.M("Com atividade nesse dia ou depois", "Active on that day or later"), i18n.M("dias após o cadastro", "days after sign-up")
 		return stillActive
 	case Orders:
 		curves.Title, curves.Axis = i18n.M("Já compraram de novo", "Have ordered again"), i18n.M("dias após a data de corte", "days after the cut-off date")

@@ -1,6 +1,7 @@
 package warehouse
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -58,7 +59,10 @@ func (w *Warehouse) whereOn(ctx context.Context, table, condition string) (strin
 				return "", err
 			}
 		}
-		_, err := w.db.Describe(ctx, table+" WHERE ("+condition+")")
+		if err := w.checkSettled(w.relation(table), statement); err != nil {
+			return "", err
+		}
+		_, err := w.db.Count(ctx, table+" WHERE ("+condition+")")
 		return condition, w.explain(err, statement)
 	}
 	w.selections++
@@ -93,7 +97,7 @@ func (w *Warehouse) runGuarded(ctx context.Context, statement *guard.Statement, 
 		if r == nil || slices.ContainsFunc(job.Views, func(v guard.View) bool { return strings.EqualFold(v.Name, name) }) {
 			continue
 		}
-		if err := checkSettled(r, statement); err != nil {
+		if err := w.checkSettled(r, statement); err != nil {
 			return nil, err
 		}
 		view, err := w.view(ctx, name, r)
@@ -151,12 +155,10 @@ func (w *Warehouse) named(ctx context.Context, name string, required bool) (*rel
 
 // checkSettled refuses a query on a column that has two readings: as text, it would sort and
 // compare in a third way.
-func checkSettled(r *relation, statement *guard.Statement) error {
-	for _, name := range statement.Columns {
-		if r.source == nil {
-			break
-		}
-		if column, err := r.source.Column(name); err == nil && column.Ambiguous {
+func (w *Warehouse) checkSettled(r *relation, statement *guard.Statement) error {
+	table := cmp.Or(r.source, w.roles.Customers)
+	for i := 0; table != nil && i < len(statement.Columns); i++ {
+		if column, err := table.Column(statement.Columns[i]); err == nil && column.Ambiguous {
 			return column.Doubt
 		}
 	}

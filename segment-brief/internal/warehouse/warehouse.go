@@ -72,10 +72,11 @@ type Warehouse struct {
 	roles      *roles.Roles
 
 	// Each of these is built when it is first needed.
-	relations  []*relation
-	activity   *activity
-	customers  *Customers
-	selections int
+	relations   []*relation
+	activity    *activity
+	customers   *Customers
+	selections  int // conditions evaluated behind the guard
+	ignoredRows int // of the activity, by not_activity
 }
 
 // Open loads the tables and settles their roles. It needs no outcome.
