@@ -7,6 +7,7 @@ func main() {
 	benchkit.Main("lentes",
 		benchkit.Benchmark{Name: "scifact", Run: sciFact},
 		benchkit.Benchmark{Name: "search", Run: searchAtScale},
+		benchkit.Benchmark{Name: "turn", Run: turnTime},
 		benchkit.Benchmark{Name: "rehearse", Run: rehearseAtScale},
 		benchkit.Benchmark{Name: "runs", Run: runReports},
 	)
