@@ -1,0 +1,30 @@
+package main
+
+import (
+	"path/filepath"
+	"testing"
+
+	"example.com/lifecycle/pkg/doctest"
+)
+
+// pageSetups start the servers that a page's commands talk to, and return the
+// variables that point at them.
+var pageSetups = map[string]func(t *testing.T, page string) []string{
+	"braintrust.md": braintrustPage,
+	"going-live.md": sitePage,
+	"own-agent.md":  ownAgentPage,
+	"shop.md":       klaviyoPage,
+}
+
+func TestDocs(t *testing.T) {
+	doctest.Run(t, doctest.Params{
+		Pages: []string{"docs/*.md"},
+		Tools: []string{"lentes"},
+		Setup: func(t *testing.T, page, _ string) []string {
+			if setup := pageSetups[filepath.Base(page)]; setup != nil {
+				return setup(t, page)
+			}
+			return nil
+		},
+	})
+}
