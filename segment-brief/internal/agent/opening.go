@@ -24,6 +24,9 @@ const proposalInstructions = `
 - If the scan found no cohort and the question names none, say that none stands out, and propose nothing.
 - After approval, say why this cohort and this journey. Code writes the brief.`
 
+const trinoInstructions = `
+- The customer_base, customer_audience and customer_rfm tables take DuckDB SQL. The others take Trino SQL, and cannot be joined with those.`
+
 // maxListed is the most values that a category may have for the model to be told them.
 const maxListed = 12
 
@@ -40,7 +43,7 @@ type briefing struct {
 type tableNote struct {
 	Name    string       `json:"name"`
 	About   string       `json:"about,omitempty"`
-	Rows    int          `json:"rows"`
+	Rows    int          `json:"rows,omitempty"`
 	Columns []columnNote `json:"columns,omitempty"`
 }
 
@@ -64,7 +67,13 @@ func opening(ctx context.Context, task Task) ([]llm.Message, error) {
 	if box.Route.Intent == router.Propose {
 		system += proposalInstructions
 	}
+	if box.Data.OnTrino() {
+		system += trinoInstructions
+	}
 	b := briefing{Floor: cohort.Floor}
+	if activity, _ := box.Data.ActivityTable(); activity != "" {
+		b.Tables = append(b.Tables, tableNote{Name: warehouse.RFMTable, About: "customer_id, recency_days, frequency, monetary, r, f, m, segment"})
+	}
 	for _, table := range box.Data.Tables() {
 		b.Tables = append(b.Tables, tableNote{Name: table.Name, Rows: table.Rows, Columns: columnNotes(table.Columns, nil)})
 	}

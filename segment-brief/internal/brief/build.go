@@ -50,12 +50,12 @@ func Build(ctx context.Context, in Input) (*Document, error) {
 	}
 	b.headline()
 	b.evidence()
-	b.stake()
 	b.retention(curves)
-	b.recency(scores)
-	b.runnersUp()
+	b.stake()
 	b.journey()
 	b.test()
+	b.runnersUp()
+	b.recency(scores)
 	b.method()
 	return &b.doc, nil
 }
@@ -93,9 +93,12 @@ func (b *builder) headline() {
 	if b.Synthetic {
 		kicker = append(kicker, b.T("base sintética", "synthetic base"))
 	}
-	b.doc.Kicker, b.doc.Title = strings.Join(kicker, " · "), b.base.Words(b.Lang, c.Filters)
+	b.doc.Kicker, b.doc.Title = strings.Join(kicker, " · "), b.base.Sentence(b.Lang, c.Filters)
 	rate := Figure{b.percent(c.Inside.Rate()), name.In(b.Lang)}
 	b.doc.Lead = b.T("Esta coorte tem %s de %s", "This cohort has a %s rate of %s", name, rate.Value)
+	if b.base.Shape == warehouse.Orders {
+		b.doc.Lead = b.T("Nesta coorte, %s passam %d dias sem comprar de novo", "In this cohort, %s go %d days without buying again", rate.Value, b.base.WindowDays)
+	}
 	if c.Rest.N > 0 {
 		b.doc.Lead += b.T(", contra %s no resto da base", ", against %s in the rest of the base", b.percent(c.Rest.Rate()))
 		rate.Label = b.T("de %s, contra %s no resto", "%s, against %s in the rest", name, b.percent(c.Rest.Rate()))
@@ -104,8 +107,8 @@ func (b *builder) headline() {
 		". The proposal is a journey of %s for the %d people within reach, with %s of them held out to measure its effect.",
 		i18n.Count(len(b.Timeline.Sends), "mensagem", "mensagens", "message", "messages"), b.Audience.People, b.share(b.Journey.Holdout))
 	b.doc.Figures = []Figure{rate, {b.count(b.Audience.People), b.T("pessoas ao alcance hoje", "people within reach today")}}
-	if b.base.Value != "" {
-		b.doc.Figures = append(b.doc.Figures, Figure{b.whole(b.Audience.Value), b.T("em jogo (%s)", "at stake (%s)", b.base.ValueMeaning)})
+	if b.base.Stake != "" {
+		b.doc.Figures = append(b.doc.Figures, Figure{b.whole(b.Audience.Value), b.T("em jogo (%s)", "at stake (%s)", b.base.StakeMeaning)})
 	}
 	if b.Plan.Lift > 0 {
 		b.doc.Figures = append(b.doc.Figures, Figure{cohort.Points(b.Plan.Lift).In(b.Lang), b.T("menor queda que o teste detecta", "smallest fall that the test detects")})
@@ -157,10 +160,14 @@ func (b *builder) stake() {
 			"Of the %d people in the evidence, %d have already left. The journey can still reach %d, and only they count from here on.", b.Cohort.Inside.N, b.Cohort.Inside.Hits, a.People)
 	}
 	b.cite("Quem está ao alcance", "Who is within reach", a.SQL)
+	if undecided := a.People - b.Cohort.Inside.Misses(); b.base.Shape == warehouse.Events {
+		b.say("Só %d delas ainda estão nos primeiros %d dias. As outras passaram dessa fase sem sair, então as contas abaixo são um teto.",
+			"Only %d of them are still in their first %d days. The others came through that phase without leaving, so the figures below are a ceiling.", undecided, b.base.WindowDays)
+	}
 	points := []string{b.T("Se a taxa da coorte se repetir, cerca de %s dessas pessoas se perdem.", "If the cohort's rate repeats, about %s of those people are lost.", b.whole(rate*float64(a.People)))}
-	if b.base.Value != "" {
+	if b.base.Stake != "" {
 		points = append(points,
-			b.T("Juntas, somam %s (%s); nessa taxa, %s ficam em risco.", "Together they add up to %s (%s); at that rate, %s is at risk.", b.whole(a.Value), b.base.ValueMeaning, b.whole(rate*a.Value)),
+			b.T("Juntas, somam %s (%s); nessa taxa, %s ficam em risco.", "Together they add up to %s (%s); at that rate, %s is at risk.", b.whole(a.Value), b.base.StakeMeaning, b.whole(rate*a.Value)),
 			b.T("Cada ponto a menos na taxa preserva %s pessoas e %s desse valor.", "Each point off the rate keeps %s people and %s of that value.", b.whole(float64(a.People)/100), b.whole(a.Value/100)))
 	}
 	b.add(Block{List: points})
@@ -178,7 +185,7 @@ func (b *builder) runnersUp() {
 	var queries []string
 	for _, found := range b.Ranking.Cohorts {
 		if found.Inside != b.Cohort.Inside && len(groups) < 4 {
-			groups = append(groups, group{b.base.Words(b.Lang, found.Filters), found.Inside, false})
+			groups = append(groups, group{b.base.Sentence(b.Lang, found.Filters), found.Inside, false})
 			queries = append(queries, b.base.CountSQL(len(groups), found.Where))
 		}
 	}
@@ -202,7 +209,7 @@ func (b *builder) method() {
 		points = append(points, sentence.In(b.Lang))
 	}
 	for _, note := range b.base.Warehouse.Notes() {
-		points = append(points, note.In(b.Lang))
+		points = append(points, b.T("Nota: %s.", "Note: %s.", strings.ReplaceAll(note.In(b.Lang), "`", "")))
 	}
 	b.add(Block{List: append(points, b.T("A jornada veio do provedor %s e foi aprovada pelo validador. Todo número foi calculado por código.",
 		"The journey came from the provider %s and was approved by the validator. Every number was computed by code.", b.Provider))})

@@ -17,6 +17,17 @@ var channelNames = map[journey.Channel]string{
 
 func days(d time.Duration) i18n.Message { return i18n.Number(d.Hours() / 24) }
 
+// length words a wait in the largest unit that measures it exactly.
+func length(d time.Duration) i18n.Message {
+	switch {
+	case d%journey.Day == 0:
+		return i18n.Count(int(d/journey.Day), "dia", "dias", "day", "days")
+	case d%time.Hour == 0:
+		return i18n.Count(int(d/time.Hour), "hora", "horas", "hour", "hours")
+	}
+	return i18n.M("%s min", "%s min", i18n.Number(d.Minutes()))
+}
+
 func (b *builder) journey() {
 	j := b.Journey
 	b.section("A jornada", "The journey")
@@ -63,7 +74,7 @@ func (b *builder) buildSheet() *Table {
 	case !j.Entry.Reentry:
 		trigger += b.T(" Uma vez por pessoa.", " Once a person.")
 	case j.Entry.Cooldown > 0:
-		trigger += b.T(" Pode reentrar depois de %s dias.", " May enter again after %s days.", days(j.Entry.Cooldown))
+		trigger += b.T(" Pode reentrar depois de %s.", " May enter again after %s.", length(j.Entry.Cooldown))
 	}
 	row("Gatilho", "Trigger", trigger)
 	row("Público", "Audience", b.base.Words(b.Lang, j.Audience.Filters))
@@ -76,7 +87,7 @@ func (b *builder) buildSheet() *Table {
 	var exits []string
 	for _, exit := range j.Exits {
 		if exit.When == journey.OnTimeout {
-			exits = append(exits, b.T("depois de %s dias", "after %s days", days(exit.After)))
+			exits = append(exits, b.T("depois de %s", "after %s", length(exit.After)))
 		} else {
 			exits = append(exits, b.T("em %s", "on %s", cmp.Or(exit.Event, exit.When)))
 		}
@@ -95,7 +106,7 @@ func (b *builder) setting(step journey.Step) string {
 			parts = append(parts, b.T("fora do horário de silêncio", "outside quiet hours"))
 		}
 	case journey.Delay:
-		parts[0] = b.T("Esperar %s dia(s)", "Wait %s day(s)", days(step.Wait))
+		parts[0] = b.T("Esperar %s", "Wait %s", length(step.Wait))
 		if step.Until != "" {
 			parts[0] = b.T("Esperar até: %s", "Wait until: %s", step.Until)
 		}

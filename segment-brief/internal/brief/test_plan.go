@@ -35,7 +35,7 @@ func (b *builder) test() {
 		table.Rows = append(table.Rows, []string{b.share(d.Holdout), b.count(d.Treated), b.count(d.Control), lift})
 	}
 	b.add(Block{Table: table})
-	b.say("Para sortear os braços hoje e ler o resultado depois:", "To draw the arms today and read the result later:")
+	b.say("Para sortear os braços hoje e ler o resultado depois, com as mesmas opções de dados deste briefing:", "To draw the arms today and read the result later, with the same data options as this brief:")
 	b.add(Block{Code: b.T("segment-brief export %s --data DADOS > publico.csv\nsegment-brief readout --assignment publico.csv --data DADOS_NOVOS",
 		"segment-brief export %s --data DATA > audience.csv\nsegment-brief readout --assignment audience.csv --data NEWER_DATA", b.JourneyFile)})
 }

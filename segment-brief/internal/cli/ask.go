@@ -86,7 +86,7 @@ func newRun(c *cli.Context) (*ask.Run, error) {
 		return nil, err
 	}
 	if c.IsSet("portfolio") {
-		run.Portfolio, err = loadJourneys(c, c.String("portfolio"))
+		run.Portfolio, err = loadJourneys(c, c.String("portfolio"), run.Config.Exclude...)
 	}
 	return run, err
 }

@@ -103,8 +103,8 @@ func journeyToExport(c *cli.Context) (*journey.Journey, error) {
 }
 
 // loadJourneys refuses a path where any file cannot be read, since that one would go unchecked.
-func loadJourneys(c *cli.Context, path string) ([]*journey.Journey, error) {
-	input, err := lint.Load(c.Context, []string{path})
+func loadJourneys(c *cli.Context, path string, exclude ...string) ([]*journey.Journey, error) {
+	input, err := lint.Load(c.Context, []string{path}, exclude...)
 	if err != nil {
 		return nil, err
 	}

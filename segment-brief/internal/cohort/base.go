@@ -17,11 +17,16 @@ import (
 // Floor is the fewest people that a cohort's evidence may rest on.
 const Floor = 500
 
+const averageOrder = "average_order"
+
 // Base is the customers, one row each, with an outcome.
 type Base struct {
 	*warehouse.Customers
 	Warehouse *warehouse.Warehouse
 	Fields
+	// Stake is the column that says what keeping a person is worth, or empty.
+	Stake        string
+	StakeMeaning i18n.Message
 	// leaks are the columns that a search found to give the outcome away.
 	leaks []string
 }
@@ -37,7 +42,12 @@ func Load(ctx context.Context, w *warehouse.Warehouse) (*Base, error) {
 	for _, f := range customers.Features {
 		fields.labels[f.Name] = f.Label
 	}
-	return &Base{Customers: customers, Warehouse: w, Fields: fields}, nil
+	base := &Base{Customers: customers, Warehouse: w, Fields: fields, Stake: customers.Value, StakeMeaning: customers.ValueMeaning}
+	// What a shopper has spent is not at risk; their next order is.
+	if customers.Shape == warehouse.Orders && fields.Has(averageOrder) {
+		base.Stake, base.StakeMeaning = averageOrder, i18n.M("um pedido de cada, ao seu tíquete médio", "one order each, at their average")
+	}
+	return base, nil
 }
 
 // Excluded lists the columns that no cohort may use, and why.
@@ -91,7 +101,7 @@ func (b *Base) Select(ctx context.Context, filters []journey.Filter) (Cohort, er
 // Audience is the part of a cohort that a journey can still reach.
 type Audience struct {
 	People int
-	Value  float64 // the sum of the base's Value column
+	Value  float64 // the sum of the base's Stake column
 	SQL    string
 	// Monthly is how many people join the cohort in a month; 0 when the data cannot tell.
 	Monthly    float64
@@ -102,8 +112,8 @@ type Audience struct {
 // comes in, or is empty.
 func (b *Base) Reach(ctx context.Context, where, entered string) (Audience, error) {
 	value := ""
-	if b.Value != "" {
-		value = fmt.Sprintf(", sum(%s)::DOUBLE AS value", warehouse.Ident(b.Value))
+	if b.Stake != "" {
+		value = fmt.Sprintf(", sum(%s)::DOUBLE AS value", warehouse.Ident(b.Stake))
 	}
 	a := Audience{SQL: fmt.Sprintf("SELECT count(*) AS people%s\nFROM %s\nWHERE %s", value, warehouse.AudienceTable, where)}
 	err := b.Warehouse.Query(ctx, a.SQL, func(row []driver.Value) error {

@@ -1,7 +1,6 @@
 package cohort
 
 import (
-	"strconv"
 	"strings"
 
 	"example.com/lifecycle/pkg/i18n"
@@ -45,13 +44,17 @@ func (t Fields) phrases(l i18n.Lang, filters []journey.Filter, connective string
 			parts[i] = "(" + t.phrases(l, f.AnyOf, l.T(" ou ", " or ")) + ")"
 			continue
 		}
-		value := strings.Join(f.Values, " / ")
-		if x, err := strconv.ParseFloat(value, 64); err == nil && f.Op != journey.Equals && i18n.Number(x).In(i18n.EN) == value {
-			value = i18n.Number(x).In(l)
-		}
-		parts[i] = l.T(phrases[f.Op][0], phrases[f.Op][1], t.Label(f.Field), value)
+		parts[i] = l.T(phrases[f.Op][0], phrases[f.Op][1], t.Label(f.Field), t.value(l, f))
 	}
 	return strings.Join(parts, connective)
+}
+
+func (t Fields) value(l i18n.Lang, f journey.Filter) string {
+	text := strings.Join(f.Values, " / ")
+	if column, err := t.column(f.Field); err == nil && column.Kind == warehouse.Number {
+		return strings.ReplaceAll(text, ".", l.T(",", "."))
+	}
+	return text
 }
 
 // Label is a column's name for a reader.

@@ -8,6 +8,7 @@ import (
 
 	"example.com/lifecycle/pkg/i18n"
 	"example.com/lifecycle/segment-brief/internal/cohort"
+	"example.com/lifecycle/segment-brief/internal/header"
 	"example.com/lifecycle/segment-brief/internal/warehouse"
 )
 
@@ -61,7 +62,7 @@ func (p *plan) readTable(ctx context.Context, table warehouse.Table) (*reading, 
 	return r, score, nil
 }
 
-func isID(c warehouse.Column) bool { return slices.Contains(nameStems(c.Name), "id") }
+func isID(c warehouse.Column) bool { return header.ID.In(c.Name) }
 
 func (p *plan) overview(ctx context.Context) error {
 	tables := p.Tools.Data.Tables()

@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"example.com/lifecycle/pkg/journey"
+	"example.com/lifecycle/segment-brief/internal/header"
 )
 
 // endings are tried in order; each maps a plural to its singular.
@@ -42,18 +43,7 @@ func stem(word string) string {
 }
 
 // nameStems splits an identifier, where a capital also starts a word: PaymentMethod.
-func nameStems(name string) []string {
-	var spaced strings.Builder
-	var last rune
-	for _, r := range name {
-		if unicode.IsUpper(r) && unicode.IsLower(last) {
-			spaced.WriteByte(' ')
-		}
-		spaced.WriteRune(r)
-		last = r
-	}
-	return stems(spaced.String())
-}
+func nameStems(name string) []string { return stems(strings.Join(header.Words(name), " ")) }
 
 // Phrases are separated by commas.
 const (

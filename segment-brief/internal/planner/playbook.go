@@ -9,8 +9,8 @@ import (
 
 	"example.com/lifecycle/pkg/i18n"
 	"example.com/lifecycle/pkg/journey"
-	"example.com/lifecycle/pkg/textfile"
 	"example.com/lifecycle/segment-brief/internal/cohort"
+	"example.com/lifecycle/segment-brief/internal/header"
 	"example.com/lifecycle/segment-brief/internal/warehouse"
 )
 
@@ -54,11 +54,11 @@ func playbookFor(base *cohort.Base) playbook {
 // draft fits the playbook to a cohort.
 func (p *plan) draft(filters []journey.Filter) *journey.Journey {
 	base, book := p.Tools.Base, playbookFor(p.Tools.Base)
-	label := labelOf(filters)
+	label := cmp.Or(labelOf(filters), header.Slug(strings.Join(base.Clauses(p.lang, filters), " ")))
 	window := journey.Filter{Field: windowField(base, filters), Op: journey.WithinDays, Values: []string{fmt.Sprint(book.days)}}
 	j := &journey.Journey{
-		ID:     p.freeID(slug(book.name.In(p.lang)) + "_" + label),
-		Name:   book.name.In(p.lang) + ": " + base.Words(p.lang, filters),
+		ID:     p.freeID(header.Slug(book.name.In(p.lang)) + "_" + label),
+		Name:   book.name.In(p.lang) + ": " + i18n.List(base.Clauses(p.lang, filters)).In(p.lang),
 		Status: journey.Active,
 		Audience: journey.Audience{
 			Segment: label, Filters: append(slices.Clone(filters), window), Suppression: []string{"unsubscribed", "bounced"},
@@ -105,23 +105,16 @@ func missingEvent(base *cohort.Base, filters []journey.Filter) string {
 	return ""
 }
 
-// labelOf names a cohort by its telling values, or by its columns where it has none.
+// labelOf names a cohort by its telling values, which "Yes" and "1" are not.
 func labelOf(filters []journey.Filter) string {
-	var values, columns []string
+	var values []string
 	for _, f := range filters {
-		if value := slug(strings.Join(f.Values, " ")); (f.Op == journey.Equals || f.Op == journey.In) && len(value) > 3 {
+		if value := header.Slug(strings.Join(f.Values, " ")); (f.Op == journey.Equals || f.Op == journey.In) && len(value) > 3 && value != "true" && value != "false" {
 			values = append(values, value)
-		} else if !slices.Contains(columns, slug(f.Field)) {
-			columns = append(columns, slug(f.Field))
 		}
-	}
-	if len(values) == 0 {
-		values = columns
 	}
 	return strings.Join(values, "_")
 }
-
-func slug(text string) string { return strings.Join(textfile.Words(text), "_") }
 
 func (p *plan) freeID(wanted string) string {
 	id := wanted

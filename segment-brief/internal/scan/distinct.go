@@ -27,7 +27,7 @@ func (s *search) distinct() []Cohort {
 		}
 		sets.outside(c, taken, members)
 		fresh := countRowSet(members, s.all.Hits)
-		if fresh.N*5 < c.inside.N || s.adjusted(fresh, remaining) >= stats.Alpha {
+		if fresh.N*5 < c.inside.N || fresh.Rate() <= s.all.Rate() || s.adjusted(fresh, remaining) >= stats.Alpha {
 			continue
 		}
 		for i := range taken {
