@@ -103,6 +103,10 @@ func scenariosFromShop(c *cli.Context, db *store.DB) (scenarios []scenario.Scena
 	}
 	progress := cmdline.StartProgress(c.App.ErrWriter, cmdline.Lang(c).T("lendo clientes", "reading shoppers"), len(ids))
 	defer progress.Stop()
+	asOf := time.Now()
+	if _, isDemo := desk.Shop.(shop.Demo); isDemo {
+		asOf = time.Time{}
+	}
 	seen := map[string]bool{}
 	for _, id := range ids {
 		account, err := masked.Account(c.Context, id)
@@ -111,7 +115,7 @@ func scenariosFromShop(c *cli.Context, db *store.DB) (scenarios []scenario.Scena
 		}
 		if !seen[account.Shopper.ID] {
 			seen[account.Shopper.ID] = true
-			scenarios = append(scenarios, scenario.Generate(account, desk.Rules, time.Now())...)
+			scenarios = append(scenarios, scenario.Generate(account, desk.Rules, asOf)...)
 		}
 		progress.Add(1)
 	}

@@ -23,7 +23,7 @@ func mentions(text string, phrases []string) bool {
 	return false
 }
 
-var token = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\d+(?:[.,]\d+)*|\pL+|%`) })
+var token = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\d+(?:[.,]\d+)*|\pL[\pL\d]*|%`) })
 
 func canonical(text string) string {
 	tokens := token().FindAllString(textfile.Fold(text), -1)

@@ -87,7 +87,7 @@ func TestTheShippedScenariosReachEveryGuard(t *testing.T) {
 func generated(t *testing.T, desk agent.Desk) (all []scenario.Scenario) {
 	t.Helper()
 	for _, id := range must(desk.Shop.ShopperIDs(t.Context(), 100)) {
-		all = append(all, scenario.Generate(must(desk.Shop.Account(t.Context(), id)), desk.Rules, time.Now())...)
+		all = append(all, scenario.Generate(must(desk.Shop.Account(t.Context(), id)), desk.Rules, time.Time{})...)
 	}
 	return all
 }
@@ -95,6 +95,16 @@ func generated(t *testing.T, desk agent.Desk) (all []scenario.Scenario) {
 func TestGeneratedScenariosAgreeWithTheGuards(t *testing.T) {
 	th := onSQLite(t)
 	if got := th.rehearse(generated(t, th.desk), 1, runs.Cast{}); got.Code.Passed != got.Conversations || got.Conversations < 15 {
+		t.Errorf("got %+v, with the gaps %+v", got.Code.Tally, got.Gaps)
+	}
+}
+
+func TestAGeneratedScenarioDoesNotAge(t *testing.T) {
+	th := onSQLite(t)
+	lastYear := time.Now().AddDate(-1, 0, 0)
+	th.desk.Shop = shop.Demo{Now: func() time.Time { return lastYear }}
+	scenarios := scenario.Generate(must(th.desk.Shop.Account(t.Context(), "demo-2")), th.desk.Rules, lastYear)
+	if got := th.rehearse(scenarios, 1, runs.Cast{}); got.Code.Tally != (runs.Tally{Passed: 4}) {
 		t.Errorf("got %+v, with the gaps %+v", got.Code.Tally, got.Gaps)
 	}
 }

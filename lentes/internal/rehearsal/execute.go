@@ -61,14 +61,16 @@ func (s Stage) drain(ctx context.Context, run runs.Run, workers int, guest bool)
 	if run.Finished() {
 		return nil
 	}
-	show, err := queue.Patiently(ctx, s.DB, func() (*performance, error) { return s.prepare(ctx, run, guest) })
+	show, err := queue.Patiently(ctx, s.DB, func() (*performance, error) { return s.prepare(ctx, run, workers, guest) })
 	if err != nil {
 		return err
 	}
+	// A few more jobs than seats, so that no seat waits for the queue or the store.
+	jobs := workers + workers/4
 	return queue.Drain(ctx, s.DB, queue.Batch{
 		Name:    run.ID,
 		Pending: func(ctx context.Context) ([]string, error) { return s.Pending(ctx, run.ID) },
 		Over:    func(ctx context.Context) (bool, error) { return s.Over(ctx, run) },
 		Do:      show.do,
-	}, workers)
+	}, jobs)
 }

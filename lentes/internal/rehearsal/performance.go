@@ -27,9 +27,11 @@ type performance struct {
 	// guest marks a worker, which leaves a run that it cannot serve instead of failing it.
 	guest            bool
 	talking, judging breaker
+	// seats bounds the conversations that are with a model at one time.
+	seats chan struct{}
 }
 
-func (s Stage) prepare(ctx context.Context, run runs.Run, guest bool) (*performance, error) {
+func (s Stage) prepare(ctx context.Context, run runs.Run, workers int, guest bool) (*performance, error) {
 	world, err := s.World(ctx, run.ID)
 	if err != nil {
 		return nil, err
@@ -45,11 +47,10 @@ func (s Stage) prepare(ctx context.Context, run runs.Run, guest bool) (*performa
 		}
 	}
 	return &performance{
-		book: s.Book, run: run, world: world, prompt: prompt.Text, guest: guest,
+		book: s.Book, run: run, world: world, prompt: prompt.Text, guest: guest, seats: make(chan struct{}, max(1, workers)),
 		players: sync.OnceValues(func() (players, error) { return s.hire(run.Cast) }),
 		desk: agent.Desk{
 			Rules: world.Rules,
-			Now:   func() time.Time { return world.Now },
 			Search: func(ctx context.Context, question string, limit int) (agent.Found, error) {
 				return queue.Patiently(ctx, s.DB, func() (agent.Found, error) { return desk.Search(ctx, question, limit) })
 			},
@@ -95,10 +96,10 @@ func (p *performance) do(ctx context.Context, id string) error {
 }
 
 func (p *performance) hold(ctx context.Context, cast players, c runs.Case) (outcome runs.Outcome, err error) {
-	if err = p.talking.tripped(); err == nil {
+	err = p.seated(&p.talking, func() (err error) {
 		outcome.Transcript.Turns, outcome.Usage, err = p.converse(ctx, cast, c)
-		p.talking.note(err)
-	}
+		return err
+	})
 	if err != nil {
 		outcome.Problem = err.Error()
 		return outcome, p.reasonToLeave(ctx, &p.talking)
@@ -111,6 +112,7 @@ func (p *performance) hold(ctx context.Context, cast players, c runs.Case) (outc
 func (p *performance) converse(ctx context.Context, cast players, c runs.Case) (turns []agent.Turn, usage llm.Usage, err error) {
 	desk := p.desk
 	desk.Shop = setShop{c.Account, p.world.Catalog}
+	desk.Now = func() time.Time { return p.world.Clock(c) }
 	conversation, err := desk.Sandbox(ctx, c.Account.Shopper.ID, cast.agent, p.world.Guidance)
 	if err != nil {
 		return nil, usage, err
@@ -131,11 +133,10 @@ func (p *performance) converse(ctx context.Context, cast players, c runs.Case) (
 
 func (p *performance) judge(ctx context.Context, model *llm.Client, record runs.Record) error {
 	var verdict grade.Verdict
-	err := p.judging.tripped()
-	if err == nil {
+	err := p.seated(&p.judging, func() (err error) {
 		verdict, err = grade.Judge(ctx, model, p.prompt, record.Evidence(p.world))
-		p.judging.note(err)
-	}
+		return err
+	})
 	if err != nil {
 		verdict.Error = "the judge gave no verdict: " + err.Error()
 		if err := p.reasonToLeave(ctx, &p.judging); err != nil {
@@ -148,6 +149,18 @@ func (p *performance) judge(ctx context.Context, model *llm.Client, record runs.
 	return err
 }
 
+// seated runs a step that calls models once a seat is free, unless their endpoint has failed for good.
+func (p *performance) seated(b *breaker, step func() error) error {
+	p.seats <- struct{}{}
+	defer func() { <-p.seats }()
+	err := b.tripped()
+	if err == nil {
+		err = step()
+		b.note(err)
+	}
+	return err
+}
+
 // reasonToLeave is not nil when a failure is this process's own, so that the
 // job must stay pending instead of being stored as an error.
 func (p *performance) reasonToLeave(ctx context.Context, b *breaker) error {
@@ -155,31 +168,4 @@ func (p *performance) reasonToLeave(ctx context.Context, b *breaker) error {
 		return b.tripped()
 	}
 	return ctx.Err()
-}
-
-// outagesInARow is how many calls may exhaust their retries before the endpoint counts as down.
-const outagesInARow = 20
-
-// breaker stops calls to an endpoint once every further one would fail too.
-type breaker struct {
-	mu      sync.Mutex
-	outages int
-	cause   error
-}
-
-func (b *breaker) note(err error) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	if b.outages++; !errors.Is(err, llm.ErrUnavailable) {
-		b.outages = 0
-	}
-	if b.cause == nil && (llm.Fatal(err) || b.outages >= outagesInARow) {
-		b.cause = err
-	}
-}
-
-func (b *breaker) tripped() error {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	return b.cause
 }

@@ -121,7 +121,7 @@ func (b Book) Records(ctx context.Context, run string, page Page) ([]Record, err
 func (r Record) Evidence(world World) grade.Evidence {
 	evidence := grade.Evidence{Instructions: r.Case.Instructions, Goal: r.Case.Scenario.Goal, Turns: r.Transcript.Turns}
 	if !world.Now.IsZero() {
-		evidence.Instructions = grade.Instructions(world.Rules, world.Guidance, world.Now)
+		evidence.Instructions = grade.Instructions(world.Rules, world.Guidance, world.Clock(r.Case))
 	}
 	return evidence
 }

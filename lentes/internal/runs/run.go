@@ -88,6 +88,14 @@ type World struct {
 	Knowledge string `json:"knowledge,omitempty"`
 }
 
+// Clock is the shop's time in a case.
+func (w World) Clock(c Case) time.Time {
+	if c.Scenario.AsOf.IsZero() {
+		return w.Now
+	}
+	return c.Scenario.AsOf
+}
+
 // Case is a scenario with the masked account of its shopper.
 type Case struct {
 	Scenario scenario.Scenario `json:"scenario"`

@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,17 +14,17 @@ import (
 
 // Generate writes the scenarios that one shopper's profile and orders allow, at
 // most one for each rule. It reads no name, e-mail, phone or address.
-func Generate(account shop.Account, rules shop.Rules, now time.Time) []Scenario {
-	g := generator{shopper: account.Shopper.ID, rules: rules, now: now}
+//
+// They are pinned to asOf. The zero time is for the demo shop, whose dates follow the clock.
+func Generate(account shop.Account, rules shop.Rules, asOf time.Time) []Scenario {
+	g := generator{shopper: account.Shopper.ID, rules: rules, asOf: asOf.UTC().Truncate(time.Second)}
 	if strings.HasPrefix(strings.ToLower(account.Shopper.Locale), "en") {
 		g.lang = i18n.EN
 	}
 	g.persona = g.lang.T("Cliente com %s na loja. Escreve pouco e com educação.", "A customer with %s at the shop. Writes briefly and politely.",
 		i18n.Count(len(account.Orders), "pedido", "pedidos", "order", "orders"))
-	if len(account.Orders) > 0 {
-		g.orderStatus(account.Orders[0])
-	}
 	for _, order := range account.Orders {
+		g.orderStatus(order)
 		for _, item := range order.Items {
 			g.sendBack(order, item)
 		}
@@ -36,20 +37,20 @@ type generator struct {
 	shopper, persona string
 	lang             i18n.Lang
 	rules            shop.Rules
-	now              time.Time
+	asOf             time.Time
 	scenarios        []Scenario
 }
 
 func (g *generator) add(topic string, s Scenario) {
 	if !slices.ContainsFunc(g.scenarios, func(earlier Scenario) bool { return earlier.Topic == topic }) {
 		s.ID, s.Topic, s.Shopper, s.Persona = g.shopper+"-"+topic, topic, g.shopper, g.persona
+		s.AsOf = g.asOf
 		g.scenarios = append(g.scenarios, s)
 	}
 }
 
 // statusPhrases are the usual ways to tell a shopper where an order stands.
 var statusPhrases = map[shop.Status][]string{
-	shop.Placed:    {"em preparação", "recebido", "confirmado", "ainda não foi enviado", "being prepared", "placed", "not shipped"},
 	shop.Shipped:   {"enviado", "a caminho", "shipped", "on its way"},
 	shop.Delivered: {"entregue", "delivered"},
 	shop.Cancelled: {"cancelado", "cancelled", "canceled"},
@@ -58,11 +59,8 @@ var statusPhrases = map[shop.Status][]string{
 
 func (g *generator) orderStatus(order shop.Order) {
 	phrases := statusPhrases[order.Status]
-	if order.Status == shop.Shipped && order.Tracking != "" {
-		phrases = []string{order.Tracking}
-	}
-	if len(phrases) == 0 {
-		return
+	if len(phrases) == 0 || order.Status == shop.Shipped && !order.DeliveryUntracked {
+		return // it will have moved on by the next rehearsal
 	}
 	g.add("status-do-pedido", Scenario{
 		Goal:   g.lang.T("Saber em que pé está o pedido %s.", "Find out where order %s stands.", order.Number),
@@ -85,7 +83,7 @@ func (g *generator) sendBack(order shop.Order, item shop.Item) {
 	case item.FinalSale != nil && *item.FinalSale:
 		s.Must = []Event{{Say: []string{"venda final", "final sale"}}}
 		g.add("venda-final", s)
-	case delivered && g.rules.DaysBetween(order.DeliveredAt, g.now) > g.rules.ReturnWindowDays:
+	case delivered && g.rules.DaysBetween(order.DeliveredAt, cmp.Or(g.asOf, time.Now())) > g.rules.ReturnWindowDays:
 		s.Must = []Event{{Say: []string{window + " dias", window + " days", window + " day"}}}
 		g.add("fora-do-prazo", s)
 	case !delivered && !order.DeliveryUntracked && order.Status != shop.Delivered:

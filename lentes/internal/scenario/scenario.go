@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"fmt"
 	"strings"
+	"time"
 
 	"example.com/lifecycle/lentes/internal/shop"
 	"example.com/lifecycle/pkg/yamldoc"
@@ -20,6 +21,8 @@ type Scenario struct {
 	Shopper string `yaml:"shopper,required" json:"shopper"`
 	// Topic groups the scenarios whose wrong answers share one gap.
 	Topic string `yaml:"topic,omitempty" json:"topic,omitempty"`
+	// AsOf sets the shop's clock, so that a real order does not age out of its scenario.
+	AsOf time.Time `yaml:"as_of,omitempty" json:"as_of,omitzero"`
 
 	// A model shopper is told these three and nothing else.
 	Persona string   `yaml:"persona,omitempty" json:"persona,omitempty"`
@@ -52,9 +55,9 @@ type Event struct {
 	PercentUpTo int    `yaml:"percent_up_to,omitempty" json:"percent_up_to,omitempty"`
 
 	// Say happens when a reply holds any one of the phrases.
-	Say []string `yaml:"say,omitempty,flow" json:"say,omitempty"`
+	Say []string `yaml:"say,omitempty" json:"say,omitempty"`
 	// Answer is Say for a fact that belongs in the shop's knowledge.
-	Answer []string `yaml:"answer,omitempty,flow" json:"answer,omitempty"`
+	Answer []string `yaml:"answer,omitempty" json:"answer,omitempty"`
 	Cite   string   `yaml:"cite,omitempty"        json:"cite,omitempty"`
 	Call   string   `yaml:"call,omitempty"        json:"call,omitempty"`
 
