@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"errors"
 	"io/fs"
+	"path/filepath"
+	"strings"
 
 	"example.com/lifecycle/lifecycle-lint/internal/export"
 	"example.com/lifecycle/lifecycle-lint/internal/rules"
@@ -17,7 +19,8 @@ import (
 
 // Parse reads UTF-8 text as journey YAML or as an export, whichever its content says.
 func Parse(name string, text []byte) (*journey.File, error) {
-	if start := bytes.TrimLeft(text, " \t\r\n"); len(start) == 0 || start[0] != '{' && start[0] != '[' {
+	start := bytes.TrimLeft(text, " \t\r\n")
+	if len(start) == 0 || start[0] != '{' && start[0] != '[' && !strings.EqualFold(filepath.Ext(name), ".json") {
 		return journey.Parse(name, text)
 	}
 	file, err := export.Read(name, text)

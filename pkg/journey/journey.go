@@ -17,6 +17,7 @@ const Day = 24 * time.Hour
 // Input past these limits is refused or reported.
 const (
 	MaxSteps = 5000           // in a journey
+	MaxFlows = 10_000         // in an export
 	MaxWait  = 10 * 365 * Day // in a delay, a cooldown or a timeout
 )
 

@@ -120,7 +120,7 @@ func (r *reader) checkToken(tk *token.Token, shape *nesting) error {
 	case token.MappingEndType, token.SequenceEndType:
 		shape.closeBracket()
 	case token.SequenceEntryType:
-		shape.entry(tk.Position.Column, false)
+		shape.entry(tk.Position.Column, nil)
 	case token.MappingKeyType:
 		return r.pos(tk).Errorf(
 			"chaves com ? não são aceitas; se for texto, ponha-o entre aspas",
@@ -135,13 +135,18 @@ func (r *reader) checkToken(tk *token.Token, shape *nesting) error {
 				"esta chave passa de %d caracteres; se for texto com dois-pontos, ponha-o entre aspas",
 				"this key is longer than %d characters; if it is text with a colon, put it in quotes", maxKeyLength)
 		}
-		if shape.entry(prev.Position.Column, true) > MaxKeys {
+		if shape.entry(prev.Position.Column, prev) > MaxKeys {
 			return tooManyKeys(r.pos(prev))
 		}
 	default:
 	}
 	if len(shape.levels) > MaxDepth {
 		return tooDeep(r.pos(tk))
+	}
+	if shape.pathBytes += shape.pathLength(len(shape.levels)); shape.pathBytes > maxPathBytes {
+		return r.pos(tk).Errorf(
+			"há valores demais sob chaves tão longas; encurte-as ou divida o documento",
+			"there are too many values under keys this long; shorten them, or split the document")
 	}
 	return nil
 }
@@ -153,18 +158,28 @@ func isBlockText(tk *token.Token) bool {
 // nesting follows the open lists and mappings from tokens alone, because the
 // parser is quadratic in both depth and keys.
 type nesting struct {
-	levels   []level
-	brackets int
+	levels    []level
+	brackets  int
+	pathBytes int // summed over the tokens so far
 }
 
 type level struct {
 	indent  int // twice the column, plus one for a list, which may share its key's column
 	entries int
+	path    int // the length of the keys down to its latest one
+}
+
+// pathLength returns the length of the keys above a depth.
+func (s *nesting) pathLength(depth int) int {
+	if depth == 0 {
+		return 0
+	}
+	return s.levels[depth-1].path
 }
 
 func (s *nesting) openBracket() {
 	s.brackets++
-	s.levels = append(s.levels, level{})
+	s.levels = append(s.levels, level{path: s.pathLength(len(s.levels))})
 }
 
 func (s *nesting) closeBracket() {
@@ -178,10 +193,10 @@ func (s *nesting) closeBracket() {
 	s.levels = s.levels[:len(s.levels)-1]
 }
 
-// entry counts a key or a dash, and returns how many its collection now has.
-func (s *nesting) entry(column int, isKey bool) int {
+// entry counts a key, or with nil a dash, and returns how many its collection now has.
+func (s *nesting) entry(column int, key *token.Token) int {
 	indent := 2 * max(column, 1)
-	if !isKey {
+	if key == nil {
 		indent++
 	} else if s.brackets > 0 {
 		indent = 0 // inside brackets a key's column means nothing
@@ -194,5 +209,8 @@ func (s *nesting) entry(column int, isKey bool) int {
 	}
 	top := &s.levels[len(s.levels)-1]
 	top.entries++
+	if top.path = s.pathLength(len(s.levels) - 1); key != nil {
+		top.path += len(key.Value)
+	}
 	return top.entries
 }

@@ -22,9 +22,11 @@ const (
 	MaxDepth = 64      // levels of nesting
 	MaxKeys  = 1000    // in one mapping
 
-	maxKeyLength = 256     // the parser copies a key's text into every node below it
-	maxTokens    = 500_000 // in one document; each costs the parser about 500 bytes
-	aliasBudget  = 100_000 // nodes that aliases may add to a file
+	maxDocuments = 50_000
+	maxKeyLength = 256
+	maxPathBytes = 64 << 20 // the parser gives each node the text of all the keys above it
+	maxTokens    = 500_000  // in one document; each costs the parser about 500 bytes
+	aliasBudget  = 100_000  // nodes that aliases may add to a file
 )
 
 // Pos is a place in a file. Lines and columns count from 1, columns in characters.
@@ -105,7 +107,13 @@ func parse(name, text string) (*File, error) {
 		text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
 	}
 	r := reader{file: &File{Name: name}, budget: aliasBudget}
+	count := 0
 	for above, doc := range documents(text) {
+		if count++; count > maxDocuments+1 { // the first is empty when the file opens with ---
+			return nil, Pos{name, above + 1, 1}.Errorf(
+				"o arquivo passa do limite de %d documentos; divida-o",
+				"the file is over the limit of %d documents; split it", maxDocuments)
+		}
 		if err := r.readDocument(doc, above); err != nil {
 			return nil, err
 		}

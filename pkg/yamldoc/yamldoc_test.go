@@ -124,6 +124,8 @@ func TestRefusals(t *testing.T) {
 		{strings.Repeat("[", 100_000), "f.yaml:1:65: there are more than 64 levels"},
 		{strings.Repeat("- ", 20_000) + "x", "64 levels"},
 		{"[" + strings.Repeat("a,", 1<<20) + "]", "tokens"},
+		{strings.Repeat("{"+strings.Repeat("k", 250)+": ", 60) + "[" + strings.Repeat("a,", 5000), "keys this long"},
+		{strings.Repeat("---\n", 50_001), "50,000 documents"},
 		{strings.Repeat("k", 20_000) + ": [1]", "longer than 256"},
 		{numbered(1001, "k%d:\n- a: 1\n"), "f.yaml:2001:1: there are more than 1,000 keys"},
 		{"{" + numbered(1001, "k%d: [1],") + "}", "1,000 keys"},

@@ -43,6 +43,9 @@ func Read(name string, data []byte) (*journey.File, error) {
 		}
 		return nil, ErrNotExport
 	}
+	if len(file.Journeys) > journey.MaxFlows {
+		return nil, root.Pos().Errorf("o arquivo passa do limite de %d fluxos; divida-o", "the file is over the limit of %d flows; split it", journey.MaxFlows)
+	}
 	taken := map[string]int{}
 	for _, j := range file.Journeys {
 		if len(j.Steps) > journey.MaxSteps {

@@ -140,6 +140,7 @@ func TestWrappers(t *testing.T) {
 	nodes := workflow("In | webhook")
 	for text, want := range map[string]string{
 		definition: "f active",
+		workflow("In | webhook\nW | wait 1 | \"unit\":\"weeks\""):                                              "f active note",
 		`{"name":"Olá","definition":` + definition + `}`:                                                       "ola active",
 		`{"type":"flow","id":"Ab12Cd","attributes":{"status":"draft","definition":` + definition + `}}`:        "Ab12Cd draft",
 		`{"data":[{"type":"flow","attributes":{"archived":true,"definition":` + definition + `}}]}`:            "f archived",
@@ -162,7 +163,7 @@ func TestWrappers(t *testing.T) {
 func TestPositionsAndNotes(t *testing.T) {
 	file := read(t, flow("x", "", email(`"name":"é","subject_line":"Hi"`), "mystery "))
 	steps := file.Journeys[0].Steps
-	if got, want := fmt.Sprint(steps[0].Pos, steps[0].Content[0].Pos, file.Notes[0].Pos), "dir/f.json:2:1 dir/f.json:2:92 dir/f.json:3:1"; got != want {
+	if got, want := fmt.Sprint(steps[0].Pos, steps[0].Content[0].Pos, file.Notes[0].Pos), "dir/f.json:2:73 dir/f.json:2:92 dir/f.json:3:1"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 	if note := file.Notes[0].Text.In(i18n.EN); !strings.Contains(note, `"mystery"`) {
@@ -179,6 +180,7 @@ func TestRefusals(t *testing.T) {
 	whole := workflow("In | webhook\nMail | gmail")
 	for text, want := range map[string]string{
 		`{"data":[{"type":"flow","attributes":{"name":"Listed","trigger_type":"Metric"}}]}`: "pull klaviyo",
+		"[" + strings.Repeat(`{"actions":[],"entry_action_id":null},`, 10_001) + "0]":       "10,000 flows",
 		whole[:len(whole)/2]:                        "cut short",
 		strings.Replace(whole, "},\n", "}\n", 1):    "f.json:3:1: invalid JSON",
 		strings.Repeat("[", 100_000):                "levels of nesting",

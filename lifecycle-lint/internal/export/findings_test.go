@@ -77,6 +77,7 @@ var findings = []struct {
 	{"L017", "named trigger", `{"meta":{"names":{"START":"Added to Cart"}},` + flow("x", "", email(""), delay(1, "days"), email(""))[1:], true},
 
 	{"L018", "ORed exclusions", flow("x", filtered(count("A", "equals", 0)+","+count("B", "equals", 0)), email("")), true},
+	{"L018", "zero as 0.0", strings.ReplaceAll(flow("x", filtered(count("A", "equals", 0)+","+count("B", "equals", 0)), email("")), ":0}", ":0.0}"), true},
 	{"L018", "ANDed exclusions", flow("x", filtered(count("A", "equals", 0), count("B", "equals", 0)), email("")), false},
 	{"L018", "an event after entry", flow("x", filtered(count("A", "greater-than", 0)), email("")), true},
 	{"L018", "the trigger itself", flow("x", filtered(count("START", "greater-than", 0)), email("")), false},

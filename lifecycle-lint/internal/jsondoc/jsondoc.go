@@ -219,3 +219,12 @@ func (o Object) Get(keys ...string) Value {
 	}
 	return Value{}
 }
+
+// Pos returns where the first of keys is, or else the object's first value.
+// A report quotes the line, and a lone brace would say nothing.
+func (o Object) Pos(keys ...string) yamldoc.Pos {
+	if v := o.Get(keys...); !v.IsNull() || len(o) == 0 {
+		return v.Pos()
+	}
+	return o[0].Pos()
+}

@@ -39,7 +39,7 @@ func (f *flow) readAction(at jsondoc.Value) journey.Step {
 	if id.IsNull() {
 		id = action.Get("temporary_id")
 	}
-	step := journey.Step{ID: stepID(id), Next: stepID(links.Get("next")), Pos: at.Pos()}
+	step := journey.Step{ID: stepID(id), Next: stepID(links.Get("next")), Pos: cmp.Or(action.Pos("type"), at.Pos())}
 	if step.ID == journey.Leave {
 		step.ID = fmt.Sprintf("(action at %d:%d)", step.Pos.Line, step.Pos.Column)
 	}
@@ -50,7 +50,7 @@ func (f *flow) readAction(at jsondoc.Value) journey.Step {
 		f.readDelay(&step, kind, at, data)
 	case "conditional-split", "trigger-split", "action-output-split":
 		filter := f.readFilter(data.Get("profile_filter", "trigger_filter", "action_output_filter"))
-		step.Filters, step.ChecksPurchase = filter.all, filter.asksPurchase
+		step.Name, step.Filters, step.ChecksPurchase = question(filter.all), filter.all, filter.asksPurchase
 		readFork(&step, links)
 	case "multi-branch-split":
 		f.readBranches(&step, data)
@@ -80,7 +80,9 @@ func (f *flow) readMessage(step *journey.Step, kind string, data jsondoc.Object,
 		return
 	}
 	message, state := data.Get("message").Object(), strings.ToLower(status.Or("draft"))
-	step.Name = message.Get("name").Text()
+	if step.Name = message.Get("name").Text(); step.Name != "" {
+		step.Pos = message.Pos("name")
+	}
 	if state == "disabled" || message.Get("push_type").Text() == "silent" {
 		step.Type, step.Note = journey.Update, kind+", which shows the person nothing"
 		return
@@ -160,6 +162,25 @@ func (f *flow) readDelay(step *journey.Step, kind string, at jsondoc.Value, data
 }
 
 func firstFive(clock string) string { return strings.TrimSuffix(clock[:min(len(clock), 5)], ":") }
+
+// question names a split, which Klaviyo does not, after its first condition.
+func question(filters []journey.Filter) string {
+	if len(filters) == 0 {
+		return ""
+	}
+	first, more := filters[0], len(filters) > 1
+	if len(first.AnyOf) > 0 {
+		first, more = first.AnyOf[0], true
+	}
+	name := first.Field
+	if first.Op != opaque {
+		name = strings.TrimSpace(fmt.Sprintf("%.40s %s %.30s", name, first.Op, strings.Join(first.Values, ", ")))
+	}
+	if more {
+		name += " …"
+	}
+	return name + "?"
+}
 
 // readFork reads a two-way split. It has no third case, so "no" is its default.
 func readFork(step *journey.Step, links jsondoc.Object) {

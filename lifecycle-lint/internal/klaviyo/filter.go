@@ -1,6 +1,7 @@
 package klaviyo
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -10,6 +11,9 @@ import (
 	"example.com/lifecycle/pkg/journey"
 	"example.com/lifecycle/pkg/textfile"
 )
+
+// opaque is the operator of a condition that is compared only as a whole.
+const opaque = "matches"
 
 // filter is a set of condition groups, and what it means for the flow.
 type filter struct {
@@ -27,7 +31,8 @@ type filter struct {
 func (f *flow) readFilter(v jsondoc.Value) filter {
 	var out filter
 	for _, group := range v.Get("condition_groups").Items() {
-		conditions := group.Get("conditions").Items()
+		list := group.Get("conditions")
+		conditions := list.Items()
 		var anyOf []journey.Filter
 		for _, at := range conditions {
 			condition := at.Object()
@@ -36,11 +41,11 @@ func (f *flow) readFilter(v jsondoc.Value) filter {
 				continue
 			}
 			one := f.readCondition(at, condition, &out)
-			one.Pos = at.Pos()
+			one.Pos = cmp.Or(condition.Pos("metric_id", "property", "field"), at.Pos())
 			anyOf = append(anyOf, one)
 		}
 		if len(anyOf) > 1 {
-			anyOf = []journey.Filter{{AnyOf: anyOf, Pos: group.Pos()}}
+			anyOf = []journey.Filter{{AnyOf: anyOf, Pos: list.Pos()}}
 		}
 		out.all = append(out.all, anyOf...)
 	}
@@ -77,6 +82,10 @@ func (f *flow) readCondition(at jsondoc.Value, condition jsondoc.Object, out *fi
 		if !condition.Get("predicted_channel").Exists() {
 			return comparison(condition.Get("dimension").Text(), condition.Get("filter"))
 		}
+	case "profile-sample":
+		return journey.Filter{Field: "random " + condition.Get("percentage").Text() + "%", Op: opaque}
+	case "profile-marketing-consent":
+		kind = condition.Get("consent").Get("channel").Text() + " consent"
 	case "profile-region":
 		return journey.Filter{Field: "in " + condition.Get("region").Text(), Op: journey.Equals, Values: []string{condition.Get("in_region").Or("true")}}
 	}
@@ -84,7 +93,7 @@ func (f *flow) readCondition(at jsondoc.Value, condition jsondoc.Object, out *fi
 	if kind == "" {
 		kind = "condition"
 	}
-	return journey.Filter{Field: kind, Op: "matches", Values: []string{at.Compact()}}
+	return journey.Filter{Field: kind, Op: opaque, Values: []string{at.Compact()}}
 }
 
 // mayAskPurchase gives the benefit of the doubt to a property or a segment
@@ -157,13 +166,21 @@ func operands(test jsondoc.Object) []string {
 	for _, key := range []string{"value", "date", "start", "end", "quantity", "unit"} {
 		v := test.Get(key)
 		for _, item := range v.Items() {
-			values = append(values, item.Text())
+			values = append(values, operand(item))
 		}
 		if !v.IsNull() && !v.IsArray() {
-			values = append(values, v.Text())
+			values = append(values, operand(v))
 		}
 	}
 	return values
+}
+
+// operand spells 0.0 as 0: a script that saved the flow may have rewritten its numbers.
+func operand(v jsondoc.Value) string {
+	if whole, fraction, ok := strings.Cut(v.Raw(), "."); ok && strings.Trim(fraction, "0") == "" {
+		return whole
+	}
+	return v.Text()
 }
 
 var operators = map[string]journey.Op{
@@ -176,7 +193,7 @@ var operators = map[string]journey.Op{
 // comparison reads Klaviyo's {type, operator, value} on a field.
 func comparison(field string, v jsondoc.Value) journey.Filter {
 	test := v.Object()
-	operator := test.Get("operator").Or("matches")
+	operator := test.Get("operator").Or(opaque)
 	one := journey.Filter{Field: field, Op: operators[operator], Values: operands(test)}
 	quantity, _ := test.Get("quantity").Number()
 	length, isSpan := span(quantity, test.Get("unit").Text())

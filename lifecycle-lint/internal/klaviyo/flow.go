@@ -32,7 +32,7 @@ func Import(root jsondoc.Value, file *journey.File) {
 // reply, or in lists and maps of their own making.
 func find(v jsondoc.Value, h header, depth int, file *journey.File) {
 	const deepestWrapper = 6
-	if depth > deepestWrapper {
+	if depth > deepestWrapper || len(file.Journeys) > journey.MaxFlows {
 		return
 	}
 	for _, item := range v.Items() {
@@ -55,7 +55,7 @@ func find(v jsondoc.Value, h header, depth int, file *journey.File) {
 	switch {
 	case isDefinition:
 		f := flow{header: h, file: file}
-		file.Journeys = append(file.Journeys, f.journey(v, object))
+		file.Journeys = append(file.Journeys, f.journey(object))
 	case definition.IsNull() && h.name != "" && (isListed || definition.Exists() && isKlaviyoID(h.id)):
 		file.Notes = append(file.Notes, journey.Note{Pos: v.Pos(), Text: i18n.M(
 			"o fluxo %q veio sem a definição e não foi auditado; baixe-o com `lifecycle-lint pull klaviyo`",
@@ -114,8 +114,8 @@ type flow struct {
 	anyLive, anyMarketing bool // among its messages
 }
 
-func (f *flow) journey(at jsondoc.Value, definition jsondoc.Object) *journey.Journey {
-	j := &journey.Journey{ID: f.id, Name: f.name, ImportedFrom: journey.Klaviyo, Pos: at.Pos()}
+func (f *flow) journey(definition jsondoc.Object) *journey.Journey {
+	j := &journey.Journey{ID: f.id, Name: f.name, ImportedFrom: journey.Klaviyo, Pos: definition.Pos()}
 	j.Audience.Pos, j.Entry.Pos, j.Entry.ReentryPos = j.Pos, j.Pos, j.Pos
 	if triggers := definition.Get("triggers").Items(); len(triggers) > 0 {
 		f.readTrigger(j, triggers[0])
@@ -140,7 +140,8 @@ func (f *flow) journey(at jsondoc.Value, definition jsondoc.Object) *journey.Jou
 func (f *flow) readTrigger(j *journey.Journey, at jsondoc.Value) {
 	trigger := at.Object()
 	kind, id := trigger.Get("type").Text(), trigger.Get("id").Text()
-	j.Entry = journey.Entry{Trigger: kind, Event: kind, Pos: at.Pos(), ReentryPos: at.Pos()}
+	pos := cmp.Or(trigger.Pos("type"), at.Pos())
+	j.Entry = journey.Entry{Trigger: kind, Event: kind, Pos: pos, ReentryPos: pos}
 	switch kind {
 	case "metric":
 		f.triggerMetric = id
@@ -219,7 +220,7 @@ func (f *flow) group(id string) string {
 // span reads an amount of one of Klaviyo's units, singular or plural.
 func span(amount float64, unit string) (time.Duration, bool) {
 	var one time.Duration
-	switch strings.TrimSuffix(strings.ToLower(unit), "s") {
+	switch strings.TrimSuffix(strings.ToLower(strings.TrimSpace(unit)), "s") {
 	case "second":
 		one = time.Second
 	case "minute":

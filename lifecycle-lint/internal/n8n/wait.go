@@ -10,11 +10,17 @@ import (
 	"example.com/lifecycle/pkg/journey"
 )
 
+// What a wait lasts until when the export does not say.
+const (
+	computed   = "a time computed in the run"
+	unreadable = "unknown"
+)
+
 var units = map[string]time.Duration{"seconds": time.Second, "minutes": time.Minute, "hours": time.Hour, "days": journey.Day}
 
 func (n *node) readWait() {
 	n.role, n.step.Type, n.step.Note = waits, journey.Delay, ""
-	switch resume, _ := literal(n.params().Get("resume"), "timeInterval"); resume {
+	switch resume, fixed := literal(n.params().Get("resume"), "timeInterval"); resume {
 	case "timeInterval":
 		n.readInterval()
 	case "specificTime":
@@ -24,7 +30,9 @@ func (n *node) readWait() {
 	case "form":
 		n.step.Until = "the form is sent"
 	default:
-		n.step.Until = "a time computed in the run"
+		if n.step.Until = computed; fixed {
+			n.step.Until = unreadable
+		}
 	}
 }
 
@@ -37,15 +45,18 @@ func (n *node) readInterval() {
 		defaultAmount, defaultUnit = "5", "seconds"
 	}
 	amountText, fixedAmount := literal(n.params().Get("amount"), defaultAmount)
-	unit, _ := literal(n.params().Get("unit"), defaultUnit)
+	unitText, fixedUnit := literal(n.params().Get("unit"), defaultUnit)
 	amount, err := strconv.ParseFloat(amountText, 64)
-	length := amount * float64(units[unit])
-	if !fixedAmount || err != nil || units[unit] == 0 || !(length >= 0 && length <= float64(journey.MaxWait)) {
-		n.step.Until = "a time computed in the run"
-		return
+	unit := units[strings.ToLower(unitText)]
+	switch length := amount * float64(unit); {
+	case !fixedAmount || !fixedUnit:
+		n.step.Until = computed
+	case err == nil && unit > 0 && length >= 0 && length <= float64(journey.MaxWait):
+		n.step.Wait = time.Duration(length).Round(time.Millisecond)
+		n.step.Throttle = n.isBrief() && n.named("rate", "throttle", "ban", "spam", "typing", "digitando", "retry", "api")
+	default:
+		n.step.Until = unreadable
 	}
-	n.step.Wait = time.Duration(length).Round(time.Millisecond)
-	n.step.Throttle = n.isBrief() && n.named("rate", "throttle", "ban", "spam", "typing", "digitando", "retry", "api")
 }
 
 // isBrief reports whether a wait is too short to be part of a customer's calendar.

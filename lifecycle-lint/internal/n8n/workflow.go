@@ -23,6 +23,9 @@ func Import(root jsondoc.Value, file *journey.File) error {
 // line a list, and the API and the template gallery wrap them.
 func find(v jsondoc.Value, name string, depth int, file *journey.File) error {
 	const deepestWrapper = 3
+	if len(file.Journeys) > journey.MaxFlows {
+		return nil
+	}
 	object := v.Object()
 	name = object.Get("name").Or(name)
 	if nodes := object.Get("nodes"); nodes.IsArray() && (object.Get("connections").IsObject() ||
@@ -60,7 +63,7 @@ func (w *workflow) read(name string) error {
 	if len(items) > journey.MaxSteps {
 		return w.at.Pos().Errorf("o fluxo passa do limite de %d nós; divida-o", "the workflow is over the limit of %d nodes; split it", journey.MaxSteps)
 	}
-	j := &journey.Journey{ID: w.fields.Get("id").Text(), Name: name, Status: journey.Draft, ImportedFrom: journey.N8n, Pos: w.at.Pos()}
+	j := &journey.Journey{ID: w.fields.Get("id").Text(), Name: name, Status: journey.Draft, ImportedFrom: journey.N8n, Pos: w.fields.Pos("name")}
 	if w.fields.Get("isArchived").Bool(false) {
 		j.Status = journey.Archived
 	} else if w.fields.Get("active").Bool(false) {
@@ -194,7 +197,7 @@ func (w *workflow) describeEntry(j *journey.Journey, entries []*node) {
 	j.Audience.Pos, j.Entry.ReentryPos = j.Entry.Pos, j.Entry.Pos
 }
 
-// noteUncounted names the nodes that may reach a customer and were not counted.
+// noteUncounted names the nodes that may reach or hold a customer and were not counted.
 func (w *workflow) noteUncounted() {
 	var unknownNodes, staffNodes []*node
 	for _, n := range w.nodes {
@@ -203,6 +206,10 @@ func (w *workflow) noteUncounted() {
 			unknownNodes = append(unknownNodes, n)
 		case n.role == alerts && n.visited:
 			staffNodes = append(staffNodes, n)
+		case n.step.Until == unreadable && n.visited:
+			w.note(n.at, i18n.M(
+				"a duração de %q não pôde ser lida; o n8n aceita um número de seconds, minutes, hours ou days",
+				"the length of %q could not be read; n8n takes a number of seconds, minutes, hours or days", n.name))
 		}
 	}
 	if len(unknownNodes) > 0 {

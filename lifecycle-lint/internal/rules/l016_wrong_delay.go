@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"cmp"
 	"slices"
 	"time"
 
@@ -57,7 +56,8 @@ func checkDelays(p *Pass) {
 			return
 		}
 		anyBrief = anyBrief || step.Wait < time.Minute
-		if name := cmp.Or(step.Name, step.ID); step.At == "" && contradicts(name, step.Wait, arrival) {
+		// Klaviyo's delays have no names, only ids.
+		if name := step.Label(); step.At == "" && p.Journey.ImportedFrom != journey.Klaviyo && contradicts(name, step.Wait, arrival) {
 			report(step, i18n.M("A espera `%s` dura, na verdade, %s.", "The delay `%s` in fact lasts %s.", name, phrase.Duration(step.Wait)))
 		}
 	})
