@@ -52,7 +52,7 @@ Example:
 // importFiles prints nothing unless every file is read, since its output is redirected to a file.
 func importFiles(c *cli.Context) error {
 	if c.NArg() == 0 {
-		return errors.New("name an export, as in: lifecycle-lint import flow.json")
+		return cmdline.Usage(c, "name an export")
 	}
 	var all journey.File
 	for _, path := range c.Args().Slice() {
@@ -78,7 +78,7 @@ func importFiles(c *cli.Context) error {
 func pullKlaviyo(c *cli.Context) error {
 	dir, lang := c.String("out"), cmdline.Lang(c)
 	if dir == "" {
-		return errors.New("say where the files go, as in: lifecycle-lint pull klaviyo --out flows")
+		return cmdline.Usage(c, "say where the files go, with --out DIR")
 	}
 	client, err := rest.New(rest.FromEnv(os.Getenv))
 	if err != nil {

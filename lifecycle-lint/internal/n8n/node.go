@@ -82,7 +82,7 @@ func readNode(at jsondoc.Value) *node {
 		catches:  fields.Get("onError").Text() == "continueErrorOutput",
 	}
 	n.version, _ = fields.Get("typeVersion").Number()
-	n.step = journey.Step{ID: n.name, Name: n.name, Type: journey.Update, Note: n.kind, Pos: cmp.Or(fields.Pos("name"), at.Pos())}
+	n.step = journey.Step{ID: n.name, Type: journey.Update, Note: n.kind, Pos: cmp.Or(fields.Pos("name"), at.Pos())}
 	if n.name == "" || journey.Leaves(n.name) {
 		n.step.ID = strings.TrimSpace(n.name + " (node)")
 	}

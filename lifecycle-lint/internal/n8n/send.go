@@ -209,7 +209,7 @@ func (n *node) deliver(channel journey.Channel, recipient string, fields jsondoc
 
 func (n *node) alertStaff() {
 	n.role = alerts
-	n.step = journey.Step{ID: n.step.ID, Name: n.name, Type: journey.Webhook, Note: n.kind + ", not to the customer", Pos: n.step.Pos}
+	n.step = journey.Step{ID: n.step.ID, Type: journey.Webhook, Note: n.kind + ", not to the customer", Pos: n.step.Pos}
 }
 
 // fixedText returns what a parameter always sends, with … for each part that

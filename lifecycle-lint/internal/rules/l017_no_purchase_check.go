@@ -134,12 +134,7 @@ func journeyRecovers(j *journey.Journey) bool {
 		}, strings.Join(textfile.Words(j.Entry.Event), " "))
 }
 
-func stepRecovers(step *journey.Step) bool {
-	if step.Name != "" {
-		return namesRecovery(step.Name)
-	}
-	return namesRecovery(step.ID)
-}
+func stepRecovers(step *journey.Step) bool { return namesRecovery(step.Label()) }
 
 func namesRecovery(name string) bool {
 	return hasStem(name, "cart ", "carts ", "checkout", "brows", "basket", "carrinho", "carrito", "navegac", "panier") &&
