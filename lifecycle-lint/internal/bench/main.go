@@ -7,5 +7,6 @@ func main() {
 	benchkit.Main("lifecycle-lint",
 		benchkit.Benchmark{Name: "audit", Run: audit},
 		benchkit.Benchmark{Name: "steps", Run: steps},
+		benchkit.Benchmark{Name: "exports", Run: exports},
 	)
 }
