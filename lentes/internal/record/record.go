@@ -158,6 +158,10 @@ func (r Recorder) do(ctx context.Context, job Job) (stored []*fixture.Entry, err
 		}
 	}
 	for _, c := range job.checks {
+		// An edit may leave the answer as it was, and its verdict with it.
+		if _, state := job.Set.Verdict(c, request, answer); state == fixture.Fresh && !job.replacing {
+			continue
+		}
 		verdict, fault := r.judge(ctx, job, c, request, answer)
 		if verdict != nil {
 			fault = cmp.Or(keep(verdict), fault)
