@@ -71,7 +71,7 @@ func opening(ctx context.Context, task Task) ([]llm.Message, error) {
 		system += trinoInstructions
 	}
 	b := briefing{Floor: cohort.Floor}
-	if activity, _ := box.Data.ActivityTable(); activity != "" {
+	if activity, _, _ := box.Data.ActivityTable(); activity != "" {
 		b.Tables = append(b.Tables, tableNote{Name: warehouse.RFMTable, About: "customer_id, recency_days, frequency, monetary, r, f, m, segment"})
 	}
 	for _, table := range box.Data.Tables() {

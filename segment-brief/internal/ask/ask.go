@@ -79,6 +79,9 @@ func (r *Run) prepare(ctx context.Context) (err error) {
 	if errors.Is(err, warehouse.ErrNoOutcome) && r.Record.Intent != router.Propose {
 		return nil
 	}
+	if err == nil && r.Record.Intent == router.Propose {
+		err = r.Base.CheckOutcome()
+	}
 	if err != nil || r.NoScan || r.Record.Intent == router.Explore {
 		return err
 	}
@@ -100,7 +103,7 @@ func (r *Run) Publish(ctx context.Context, dir string) error {
 	}
 	paths := []string{stem + ".yaml", stem + ".md", stem + ".html"}
 	document, err := brief.Build(ctx, brief.Input{
-		Question: r.Record.Question, Tools: r.tools, Ranking: r.Ranking, Plan: r.Plan, Remarks: r.Record.Answer,
+		Question: r.Record.Question, Tools: r.tools, Ranking: r.Ranking, Plan: r.Plan, Remarks: r.Record.Answer, Notes: r.Record.Notes,
 		Provider: cmp.Or(r.Record.Model, r.Record.Provider), Synthetic: r.Record.Synthetic, JourneyFile: paths[0],
 	})
 	if err != nil {

@@ -24,6 +24,7 @@ type Input struct {
 	Plan     experiment.Plan
 	// Remarks is the provider's own text, and Provider names it.
 	Remarks, Provider string
+	Notes             []string // on what the provider could not do
 	Synthetic         bool
 	JourneyFile       string
 }
@@ -202,6 +203,7 @@ func (b *builder) runnersUp() {
 func (b *builder) method() {
 	b.section("Como foi medido", "How it was measured")
 	points := []string{b.T("Pergunta: %s", "Question: %s", b.Question), b.base.Meaning().In(b.Lang)}
+	points = append(points, b.Notes...)
 	if b.Synthetic {
 		points = append(points, b.T("Os dados são sintéticos: ninguém neles existe.", "The data is synthetic: nobody in it exists."))
 	}

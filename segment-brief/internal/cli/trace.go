@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -89,24 +90,24 @@ func (t *trace) scanned() {
 		i18n.Count(len(ranking.Cohorts), "coorte se destaca", "coortes se destacam", "cohort stands out", "cohorts stand out")))
 }
 
-const argumentsWidth = 84
+// glimpse shows a call's main argument on one line. The record has them whole.
+func glimpse(call tools.Call) string {
+	const width = 72
+	var arguments struct{ ID, Query, Where, Segment string }
+	_ = json.Unmarshal(call.Arguments, &arguments) // the call's result says what is wrong with them
+	text := strings.Join(strings.Fields(cmp.Or(arguments.ID, arguments.Query, arguments.Where, arguments.Segment)), " ")
+	if runes := []rune(text); len(runes) > width {
+		return strings.TrimSpace(string(runes[:width-1])) + "…"
+	}
+	return text
+}
 
 func (t *trace) called(call tools.Call) {
-	arguments, round := strings.ReplaceAll(string(call.Arguments), `\"`, ``), ""
-	if call.Tool == router.ProposeJourney {
-		var proposal struct {
-			ID string `json:"id"`
-		}
-		_ = json.Unmarshal(call.Arguments, &proposal) // with no id, the verdict says what is wrong
-		arguments = fmt.Sprintf(`{"id":%q, ...}`, proposal.ID)
-	}
-	if runes := []rune(strings.ReplaceAll(arguments, `\n`, " ")); len(runes) > argumentsWidth {
-		arguments = string(runes[:argumentsWidth-5]) + `..."}`
-	}
+	round := ""
 	if call.Round > 0 {
 		round = t.T(" rodada %d/%d", " round %d/%d", call.Round, tools.Rounds)
 	}
-	t.line(t.Cyan, fmt.Sprintf("→ %s(%s)%s", call.Tool, arguments, round))
+	t.line(t.Cyan, fmt.Sprintf("→ %s(%s)%s", call.Tool, glimpse(call), round))
 	switch result := call.Result.(type) {
 	case *tools.Failure:
 		first, _, _ := strings.Cut(result.Message, "\n")

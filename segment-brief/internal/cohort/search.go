@@ -51,6 +51,9 @@ func (b *Base) Search(ctx context.Context, within []journey.Filter, opts scan.Op
 	if len(within) == 0 {
 		b.leaks = append(b.leaks, result.Leaks...)
 	}
+	if slices.Contains(b.leaks, b.Stake) {
+		b.Stake = ""
+	}
 	ranking := &Ranking{Among: result.All, Floor: opts.Floor, Candidates: result.Candidates, Exhaustive: result.Exhaustive}
 	for _, c := range result.Cohorts {
 		filters := slices.Concat(within, c.Filters)

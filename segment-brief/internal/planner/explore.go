@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/lifecycle/pkg/i18n"
 	"example.com/lifecycle/segment-brief/internal/cohort"
 	"example.com/lifecycle/segment-brief/internal/header"
 	"example.com/lifecycle/segment-brief/internal/warehouse"
@@ -55,6 +54,9 @@ func (p *plan) readTable(ctx context.Context, table warehouse.Table) (*reading, 
 		fields = append(fields, field{c.Name, c.Kind == warehouse.Number, values[c.Name]})
 	}
 	r := read(p.Question, fields)
+	if activity, _, amount := p.Tools.Data.ActivityTable(); table.Name == activity && amount != "" && !slices.Contains(r.measures, amount) && r.says(revenueWords) {
+		r.measures = append(r.measures, amount)
+	}
 	score := 2 * len(r.named())
 	if r.says(table.Name) {
 		score++
@@ -122,7 +124,10 @@ func (p *plan) aggregate(ctx context.Context, table warehouse.Table, where strin
 		row := make([]string, len(cells))
 		for i, cell := range cells {
 			if row[i] = p.text(cell); i >= len(keys) && cell != nil {
-				row[i] = i18n.Number(number(cell)).In(p.lang)
+				row[i] = p.lang.Sprintf("%.2f", number(cell))
+				if i < len(cells)-2*len(p.measures) {
+					row[i] = p.lang.Sprintf("%d", int(number(cell)))
+				}
 			}
 		}
 		rows = append(rows, row)
@@ -146,18 +151,16 @@ func (p *plan) period(table warehouse.Table) string {
 // figures counts rows, and people too where a person may have many rows.
 func (p *plan) figures(table warehouse.Table) []string {
 	figures := []string{"count(*) AS " + p.lang.T("linhas", "row_count")}
-	activity, person := p.Tools.Data.ActivityTable()
+	activity, person, _ := p.Tools.Data.ActivityTable()
 	if table.Name == activity && cohort.FieldsOf(table.Columns).Has(person) {
 		figures = append(figures, fmt.Sprintf("count(DISTINCT %s) AS %s", warehouse.Ident(person), p.lang.T("pessoas", "people")))
 	} else if base := p.Tools.Base; base != nil && table.Columns[0].Name == base.ID {
 		figures[0] = "count(*) AS " + p.lang.T("pessoas", "people")
 	}
-	sum := p.says(sumWords)
+	p.says(sumWords)
 	for _, name := range p.measures {
 		figures = append(figures, fmt.Sprintf("avg(%s) AS %s", warehouse.Ident(name), warehouse.Ident(p.lang.T("média de %s", "mean %s", name))))
-		if sum {
-			figures = append(figures, fmt.Sprintf("sum(%s) AS %s", warehouse.Ident(name), warehouse.Ident(p.lang.T("soma de %s", "total %s", name))))
-		}
+		figures = append(figures, fmt.Sprintf("sum(%s) AS %s", warehouse.Ident(name), warehouse.Ident(p.lang.T("soma de %s", "total %s", name))))
 	}
 	return figures
 }

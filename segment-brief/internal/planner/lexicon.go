@@ -54,7 +54,8 @@ const (
 		"which,what segment,who,among,within"
 	rfmWords      = "rfm,recencia,recency,quintis,quintil,quintiles"
 	overviewWords = "dados,base,tabelas,colunas,campos,data,tables,columns,fields,schema"
-	sumWords      = "total,soma,receita,faturamento,sum,revenue"
+	sumWords      = "total,soma,sum"
+	revenueWords  = "receita,faturamento,vendas,revenue,sales"
 )
 
 var periods = []struct{ unit, phrases string }{

@@ -3,6 +3,7 @@ package planner
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"slices"
 
 	"github.com/goccy/go-yaml"
@@ -52,6 +53,14 @@ func (p *plan) propose(ctx context.Context) error {
 func (p *plan) choose(ctx context.Context) ([]journey.Filter, error) {
 	base, open := p.Tools.Base, p.says(whichWords)
 	p.says(activeWords)
+	if p.says(goneWords) {
+		if base.Shape != warehouse.Orders {
+			p.say("Quem já saiu não está ao alcance: a jornada e o teste são para quem ainda pode sair. Nomeie um segmento pelo que ele é, ou pergunte qual trabalhar.",
+				"Those who have left are out of reach: the journey and the test are for those who still may. Name a segment by what it is, or ask which to work on.")
+			return nil, nil
+		}
+		p.filters = append(p.filters, journey.Filter{Field: "recency_days", Op: journey.Gt, Values: []string{fmt.Sprint(base.WindowDays)}})
+	}
 	p.unread, p.measures = p.measures, nil // with no cut, a number names nobody
 	if len(p.groups) > 0 {
 		where, err := base.Where(p.filters)

@@ -78,7 +78,12 @@ func (r *reading) find(phrase []string) span {
 
 // findName finds a column's name, typed as one word or as several.
 func (r *reading) findName(name string) span {
-	return cmp.Or(r.find(nameStems(name)), r.find(stems(name)))
+	s := cmp.Or(r.find(nameStems(name)), r.find(stems(name)))
+	// A column may be called "segmento"; the question means it only in "por segmento".
+	if s.to-s.from == 1 && isFiller(r.words[s.from]) && (s.from == 0 || !slices.Contains([]string{"por", "by", "per", "cada", "each"}, r.words[s.from-1])) {
+		return span{}
+	}
+	return s
 }
 
 func (r *reading) use(s span) {

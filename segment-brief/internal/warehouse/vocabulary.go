@@ -33,10 +33,13 @@ func (w *Warehouse) Values(ctx context.Context, table string) (map[string][]stri
 	return values, nil
 }
 
-// ActivityTable names the table of events or orders and its customer column, if there is one.
-func (w *Warehouse) ActivityTable() (table, customer string) {
+// ActivityTable names the table of events or orders and its customer and amount columns. What the data lacks is empty.
+func (w *Warehouse) ActivityTable() (table, customer, amount string) {
 	if w.roles.Activity == nil {
-		return "", ""
+		return "", "", ""
 	}
-	return w.roles.Activity.Name, w.roles.Customer.Name
+	if w.roles.Amount != nil {
+		amount = w.roles.Amount.Name
+	}
+	return w.roles.Activity.Name, w.roles.Customer.Name, amount
 }
