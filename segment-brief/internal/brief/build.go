@@ -41,17 +41,15 @@ type builder struct {
 func Build(ctx context.Context, in Input) (*Document, error) {
 	b := &builder{Input: in, Verdict: in.Tools.Approved, Lang: in.Tools.Lang, base: in.Tools.Base}
 	b.doc.Lang = b.Lang
-	curves, err := b.base.Warehouse.Retention(ctx, b.Cohort.Where)
-	if err != nil {
-		return nil, err
-	}
 	scores, err := in.Tools.RFM(ctx, b.Cohort.Where)
 	if err != nil && !errors.Is(err, warehouse.ErrNoActivity) {
 		return nil, err
 	}
 	b.headline()
 	b.evidence()
-	b.retention(curves)
+	if err := b.retention(ctx); err != nil {
+		return nil, err
+	}
 	b.stake()
 	b.journey()
 	b.test()

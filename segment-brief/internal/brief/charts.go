@@ -1,11 +1,13 @@
 package brief
 
 import (
+	"context"
 	"fmt"
 	"math"
 	"slices"
 	"strings"
 
+	"example.com/lifecycle/pkg/journey"
 	"example.com/lifecycle/pkg/stats"
 	"example.com/lifecycle/segment-brief/internal/cohort"
 	"example.com/lifecycle/segment-brief/internal/rfm"
@@ -37,10 +39,33 @@ func (b *builder) bars(groups []group) Block {
 	return block
 }
 
-func (b *builder) retention(data *warehouse.Curves) {
-	if data == nil || len(data.Points) < 2 || b.Cohort.Rest.N == 0 {
-		return
+// retention leaves out a condition on the curves' own axis: among people chosen for a
+// short tenure, nobody is seen to last, whatever their real chance of it.
+func (b *builder) retention(ctx context.Context) error {
+	data, err := b.base.Warehouse.Retention(ctx, b.Cohort.Where)
+	if err != nil || data == nil || len(data.Points) < 2 || b.Cohort.Rest.N == 0 {
+		return err
 	}
+	axis, label := data.Axis.In(b.Lang), b.T("Coorte", "Cohort")
+	others := slices.DeleteFunc(slices.Clone(b.Cohort.Filters), func(f journey.Filter) bool { return f.Field == axis })
+	if len(others) == 0 {
+		return nil
+	}
+	if len(others) < len(b.Cohort.Filters) {
+		where, err := b.base.Where(others)
+		if err != nil {
+			return err
+		}
+		if data, err = b.base.Warehouse.Retention(ctx, where); err != nil {
+			return err
+		}
+		label = b.T("Coorte, com qualquer %s", "Cohort, at any %s", axis)
+	}
+	b.drawCurves(data, label)
+	return nil
+}
+
+func (b *builder) drawCurves(data *warehouse.Curves, label string) {
 	points := data.Points
 	first, last := points[0].X, points[len(points)-1].X
 	top := 0.0
@@ -51,7 +76,7 @@ func (b *builder) retention(data *warehouse.Curves) {
 	across := func(x int) float64 { return 100 * float64(x-first) / float64(last-first) }
 	var inside, rest strings.Builder
 	curves := &Curves{Title: data.Title.In(b.Lang), Axis: data.Axis.In(b.Lang)}
-	table := &Table{Head: []string{curves.Axis, b.T("coorte", "cohort"), b.T("resto", "rest")}}
+	table := &Table{Head: []string{curves.Axis, label, b.T("Resto da base", "Rest of the base")}}
 	for i, p := range points {
 		fmt.Fprintf(&inside, "%.1f,%.1f ", across(p.X), 100-100*p.Cohort/top)
 		fmt.Fprintf(&rest, "%.1f,%.1f ", across(p.X), 100-100*p.Rest/top)
@@ -63,7 +88,7 @@ func (b *builder) retention(data *warehouse.Curves) {
 	for quarter := range 5 {
 		curves.YTicks = append(curves.YTicks, Tick{25 * float64(quarter), b.share(top * float64(quarter) / 4)})
 	}
-	curves.Cohort, curves.Rest = Line{b.T("Coorte", "Cohort"), inside.String()}, Line{b.T("Resto da base", "Rest of the base"), rest.String()}
+	curves.Cohort, curves.Rest = Line{label, inside.String()}, Line{b.T("Resto da base", "Rest of the base"), rest.String()}
 	b.section("Ao longo do tempo", "Over time")
 	b.add(Block{Text: curves.Title})
 	b.cite("As curvas", "The curves", data.SQL)

@@ -15,6 +15,8 @@ var channelNames = map[journey.Channel]string{
 	journey.Email: "E-mail", journey.Push: "Push", journey.SMS: "SMS", journey.WhatsApp: "WhatsApp", journey.InApp: "In-app",
 }
 
+func channelName(c journey.Channel) string { return cmp.Or(channelNames[c], string(c)) }
+
 func days(d time.Duration) i18n.Message { return i18n.Number(d.Hours() / 24) }
 
 // length words a wait in the largest unit that measures it exactly.
@@ -38,7 +40,7 @@ func (b *builder) journey() {
 	}
 	var stops []Stop
 	for _, send := range b.Timeline.Sends {
-		what := channelNames[send.Step.Channel] + " · " + send.Step.ID
+		what := channelName(send.Step.Channel) + " · " + send.Step.ID
 		if len(send.Via) > 0 {
 			what += " (" + strings.Join(send.Via, ", ") + ")"
 		}
@@ -81,8 +83,8 @@ func (b *builder) buildSheet() *Table {
 	row("Excluir", "Exclude", strings.Join(j.Audience.Suppression, ", "))
 	row("Divisão aleatória", "Random split", b.T("%s vão para o holdout: marque-os e não envie nada. Os outros %s seguem.",
 		"%s go to the holdout: tag them and send nothing. The other %s go on.", b.share(j.Holdout), b.share(1-j.Holdout)))
-	for _, step := range j.Steps {
-		sheet.Rows = append(sheet.Rows, []string{step.ID, b.setting(step)})
+	for i, step := range j.Steps {
+		sheet.Rows = append(sheet.Rows, []string{b.T("Passo %d", "Step %d", i+1), step.ID + ": " + b.setting(step)})
 	}
 	var exits []string
 	for _, exit := range j.Exits {
@@ -101,7 +103,10 @@ func (b *builder) setting(step journey.Step) string {
 	parts := []string{string(step.Type)}
 	switch step.Type {
 	case journey.Message:
-		parts[0] = b.T("%s com o modelo %s", "%s with the template %s", channelNames[step.Channel], cmp.Or(step.Template, step.ID))
+		parts[0] = channelName(step.Channel)
+		if step.Template != "" && step.Template != step.ID {
+			parts = append(parts, b.T("modelo %s", "template %s", step.Template))
+		}
 		if step.RespectsQuietHours {
 			parts = append(parts, b.T("fora do horário de silêncio", "outside quiet hours"))
 		}
