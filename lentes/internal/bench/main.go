@@ -13,5 +13,6 @@ func main() {
 		benchkit.Benchmark{Name: "turn", Run: turnTime},
 		benchkit.Benchmark{Name: "rehearse", Run: rehearseAtScale},
 		benchkit.Benchmark{Name: "runs", Run: runReports},
+		benchkit.Benchmark{Name: "studio", Run: studioAtScale},
 	)
 }

@@ -7,7 +7,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
+	"io"
+"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -73,15 +74,13 @@ func ReadPath(path string) (sources []Source, skipped []string, err error) {
 }
 
 func readFile(path string) ([]Source, error) {
-	read := formatOf(path)
-	if read == nil && filepath.Ext(path) != "" {
-		return nil, fmt.Errorf("%s: cannot read a %s file; save it as .md, .txt, .html or .jsonl", path, filepath.Ext(path))
-	} else if read == nil {
-		read = readText
-	}
-	text, err := readContent(path)
+	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
+	}
+	defer file.Close()
+	if info, err := file.Stat(); err == nil && info.Size() > maxFileBytes {
+		return nil, fmt.Errorf("%s: the file is over the limit of %d MiB; split it", path, maxFileBytes>>20)
 	}
 	origin, err := filepath.Abs(path)
 	if err != nil {
@@ -91,23 +90,27 @@ func readFile(path string) ([]Source, error) {
 	if here, err := os.Getwd(); err == nil {
 		id = strings.TrimPrefix(origin, here+string(filepath.Separator))
 	}
-	return parse(read, filepath.ToSlash(id), origin, text)
+	return Read(filepath.ToSlash(id), origin, file)
 }
 
-func readContent(path string) ([]byte, error) {
-	if !strings.EqualFold(filepath.Ext(path), ".gz") {
-		return textfile.Read(path, maxFileBytes)
+// Read reads one file's content, in the format that its name says.
+func Read(name, origin string, content io.Reader) (sources []Source, err error) {
+	read, extension := formatOf(name), filepath.Ext(name)
+	switch {
+	case extension == "":
+		read = readText
+	case read == nil:
+		return nil, fmt.Errorf("%s: cannot read a %s file; save it as .md, .txt, .html or .jsonl", name, extension)
+	case strings.EqualFold(extension, ".gz"):
+		if content, err = gzip.NewReader(content); err != nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
+		}
 	}
-	file, err := os.Open(path)
+	text, err := textfile.ReadFrom(name, content, maxFileBytes)
 	if err != nil {
 		return nil, err
 	}
-	defer file.Close()
-	unzipped, err := gzip.NewReader(file)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return textfile.ReadFrom(path, unzipped, maxFileBytes)
+	return parse(read, name, origin, text)
 }
 
 var errNoText = errors.New("there is no text in it")
