@@ -136,6 +136,10 @@ func durationUnit(name string) time.Duration {
 // With the year last, day and month must be told apart by their values.
 func (n *Node) Time() (time.Time, error) {
 	s := strings.TrimSpace(n.Text)
+	notADate := func() error { return n.mismatch(i18n.M("uma data como 2027-01-31", "a date such as 2027-01-31")) }
+	if len(s) < len("2027-1-4") || s[0] < '0' || s[0] > '9' { // spares callers that try every value as a date
+		return time.Time{}, notADate()
+	}
 	for _, layout := range []string{
 		"2006-1-2", time.RFC3339, "2006-01-02T15:04:05", "2006-01-02T15:04",
 		"2006-1-2 15:04:05Z07:00", "2006-1-2 15:04:05", "2006-1-2 15:04", "2006/1/2",
@@ -149,7 +153,7 @@ func (n *Node) Time() (time.Time, error) {
 	monthFirst, monthErr := time.Parse("1/2/2006", s)
 	switch {
 	case dayErr != nil && monthErr != nil:
-		return time.Time{}, n.mismatch(i18n.M("uma data como 2027-01-31", "a date such as 2027-01-31"))
+		return time.Time{}, notADate()
 	case dayErr != nil:
 		return monthFirst, nil
 	case monthErr != nil || dayFirst.Equal(monthFirst):

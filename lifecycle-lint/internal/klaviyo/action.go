@@ -97,7 +97,7 @@ func (f *flow) readMessage(step *journey.Step, kind string, data jsondoc.Object,
 			step.SmartSending = 16 * time.Hour
 		}
 	}
-	step.Content = appendCopy(nil, message)
+	step.Content = appendCopy(make([]journey.Text, 0, 5), message)
 	filter := f.readFilter(message.Get("additional_filters"))
 	step.Filters, step.ChecksPurchase = filter.all, f.checksAlways || filter.stopsBuyers
 	f.anyLive = f.anyLive || state == "live"

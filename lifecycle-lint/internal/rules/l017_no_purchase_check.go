@@ -137,8 +137,9 @@ func journeyRecovers(j *journey.Journey) bool {
 func stepRecovers(step *journey.Step) bool { return namesRecovery(step.Label()) }
 
 func namesRecovery(name string) bool {
-	return hasStem(name, "cart ", "carts ", "checkout", "brows", "basket", "carrinho", "carrito", "navegac", "panier") &&
-		hasStem(name, "abandon", "recover", "recupera")
+	lower := strings.ToLower(name)
+	return (strings.Contains(lower, "abandon") || strings.Contains(lower, "recover") || strings.Contains(lower, "recupera")) &&
+		hasStem(name, "cart ", "carts ", "cartaban", "abandonedcart", "checkout", "brows", "basket", "carrinho", "carrito", "navegac", "panier")
 }
 
 // stopsBuyers reports whether a journey written by hand takes buyers out as a
