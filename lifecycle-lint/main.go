@@ -6,4 +6,7 @@ import (
 	"example.com/lifecycle/pkg/cmdline"
 )
 
-func main() { cmdline.Main(cli.Run) }
+func main() {
+	paceCollector()
+	cmdline.Main(cli.Run)
+}

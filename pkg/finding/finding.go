@@ -40,13 +40,17 @@ type Finding struct {
 	JourneyID string
 	StepID    string
 	Title     i18n.Message
-	Detail    i18n.Message   // what a customer would live through
-	Witness   []i18n.Message // the evidence, a line each
+	Detail    i18n.Message // what a customer would live through
+	Witness   Witness      // nil when the detail says it all
 	Fix       i18n.Message
 	Related   []string // ids of the other journeys involved
 	Measure   float64  // of a rule with a limit, how much there is: more is worse
 	Pos       Position
 }
+
+// Witness gives the evidence for a finding, as lines whose columns are parted by tabs.
+// It is a function so that only the evidence that is shown is ever put into words.
+type Witness func(i18n.Lang) []string
 
 // Record is a finding in one language, as it is written to JSON.
 type Record struct {
@@ -79,8 +83,8 @@ func (f *Finding) Record(l i18n.Lang) Record {
 	if r.Related == nil {
 		r.Related = []string{}
 	}
-	for _, line := range f.Witness {
-		r.Witness = append(r.Witness, line.In(l))
+	if f.Witness != nil {
+		r.Witness = f.Witness(l)
 	}
 	return r
 }

@@ -10,8 +10,8 @@ type bitset []uint64
 
 func newBitset(n int) bitset { return make(bitset, (n+63)/64) }
 
-func (b bitset) add(i int)      { b[i/64] |= 1 << (i % 64) }
-func (b bitset) has(i int) bool { return b[i/64]&(1<<(i%64)) != 0 }
+func (b bitset) add(i int)      { b[i>>6] |= 1 << (i & 63) }
+func (b bitset) has(i int) bool { return b[i>>6]&(1<<(i&63)) != 0 }
 
 func (b bitset) addAll(o bitset) {
 	for i, word := range o {
@@ -31,13 +31,14 @@ func (b bitset) removeAll(o bitset) {
 	}
 }
 
-func (b bitset) inside(o bitset) bool {
+// firstOutside returns the first word with a member that o lacks, or -1.
+func (b bitset) firstOutside(o bitset) int {
 	for i, word := range b {
 		if word&^o[i] != 0 {
-			return false
+			return i
 		}
 	}
-	return true
+	return -1
 }
 
 func (b bitset) count() int {

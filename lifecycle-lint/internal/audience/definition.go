@@ -91,9 +91,6 @@ type term struct {
 	id    int
 	shape shape
 	index *field
-
-	// The last group that took the term, and the last that could not.
-	takenBy, refusedBy int
 }
 
 // definition is what an audience comes down to.

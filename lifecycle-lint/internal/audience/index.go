@@ -19,7 +19,7 @@ type Index struct {
 	terms             map[[2]string]*term // by field and set
 	bySize            crowds[int]
 	named, suppressor crowds[string]
-	groupsGrown       int
+	round             int // counts the groups grown
 }
 
 // field holds the terms on one field.
@@ -27,8 +27,8 @@ type field struct {
 	columns []*column // the first term that each journey has on it, the second...
 	wholes  column
 
-	narrowed set // what the group being grown has in common
-	grownBy  int
+	common set // what the group being grown has in common
+	round  int // in which common was last set
 }
 
 // column files journeys by term, with one term a journey at most.

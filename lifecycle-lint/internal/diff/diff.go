@@ -168,7 +168,7 @@ func compare(p pair, config lint.Config) *Journey {
 	return j
 }
 
-func (s *Side) pressure() i18n.Message { return phrase.Pressure(s.Peak.Pressure, s.Peak.UpperBound) }
+func (s *Side) pressure() i18n.Localized { return phrase.Pressure(s.Peak.Pressure, s.Peak.UpperBound) }
 
 func (s *Side) length() i18n.Message {
 	if length, bounded := s.Length(); bounded {

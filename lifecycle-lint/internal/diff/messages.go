@@ -50,13 +50,13 @@ func (m *message) name() i18n.Message {
 	return i18n.M("%s `%s`", "%s `%s`", phrase.Channel(m.Step.Channel), m.Step.Label())
 }
 
-func (m *message) when() i18n.Message {
-	when := phrase.Day(m.At, m.AtLeast)
+func (m *message) when() i18n.Localized {
+	when := phrase.Day{At: m.At, AtLeast: m.AtLeast}
 	switch {
 	case m.Every > 0:
 		return i18n.M("%s e a cada %s", "%s and every %s", when, phrase.Duration(m.Every))
 	case len(m.Times) > 1:
-		return i18n.M("%s, repetindo até o %s", "%s, repeating until %s", when, phrase.Day(m.last(), m.AtLeast))
+		return i18n.M("%s, repetindo até o %s", "%s, repeating until %s", when, phrase.Day{At: m.last(), AtLeast: m.AtLeast})
 	}
 	return when
 }

@@ -42,16 +42,33 @@ func clock(d time.Duration) string {
 	return hours + " h " + strconv.Itoa(100 + minutes)[1:]
 }
 
-// Day places a moment after entry: "dia 0", "dia 2 +4 h". With atLeast it is the earliest possible.
-func Day(at time.Duration, atLeast bool) i18n.Message {
-	rest := strconv.Itoa(int(at / journey.Day))
-	if within := at % journey.Day; within >= time.Minute || at < time.Minute && at >= time.Second {
-		rest += " +" + clock(within)
+// Day places a moment after entry: "dia 0", "dia 2 +4 h".
+type Day struct {
+	At      time.Duration
+	AtLeast bool // it is the earliest possible
+}
+
+// In implements [i18n.Localized].
+func (d Day) In(l i18n.Lang) string {
+	text := l.T("dia ", "day ") + strconv.Itoa(int(d.At/journey.Day))
+	if within := d.At % journey.Day; within >= time.Minute || d.At < time.Minute && d.At >= time.Second {
+		text += " +" + clock(within)
 	}
-	if atLeast {
-		return i18n.M("≥ dia %s", "≥ day %s", rest)
+	if d.AtLeast {
+		return "≥ " + text
 	}
-	return i18n.M("dia %s", "day %s", rest)
+	return text
+}
+
+// Weight is a channel's weight, or a sum of them: "4,5". A report has thousands, so small ones skip the locale's tables.
+type Weight float64
+
+// In implements [i18n.Localized].
+func (w Weight) In(l i18n.Lang) string {
+	if w >= 999 {
+		return i18n.Number(float64(w)).In(l)
+	}
+	return strings.Replace(strconv.FormatFloat(math.Round(float64(w)*1000)/1000, 'f', -1, 64), ".", l.T(",", "."), 1)
 }
 
 // Channel names a channel in running text.
@@ -82,14 +99,14 @@ func Journeys(n int) i18n.Message {
 }
 
 // Pressure says a peak pressure, which may have no limit or be only a bound.
-func Pressure(pressure float64, upperBound bool) i18n.Message {
+func Pressure(pressure float64, upperBound bool) i18n.Localized {
 	switch {
 	case math.IsInf(pressure, 1):
 		return i18n.M("sem limite", "unbounded")
 	case upperBound:
-		return i18n.M("até %s", "up to %s", i18n.Number(pressure))
+		return i18n.M("até %s", "up to %s", Weight(pressure))
 	}
-	return i18n.Number(pressure)
+	return Weight(pressure)
 }
 
 // Via names the arms that lead to a message, or is empty.

@@ -67,11 +67,10 @@ func (a *Audit) writeFinding(p *page, f *finding.Finding, source *source) {
 }
 
 func (a *Audit) witness(f *finding.Finding) []string {
-	lines := make([]string, len(f.Witness))
-	for i, line := range f.Witness {
-		lines[i] = line.In(a.Lang)
+	if f.Witness == nil {
+		return nil
 	}
-	return columns(lines)
+	return columns(f.Witness(a.Lang))
 }
 
 func (a *Audit) writeEnding(p *page) {

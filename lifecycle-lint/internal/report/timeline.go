@@ -150,7 +150,7 @@ func (t *Timelines) row(p *page, send flow.Send, paintPeak func(string) string) 
 	if send.InPeak {
 		rail, bar = paintPeak("┃"), paintPeak(bar)
 	}
-	cells := []string{"", phrase.Day(send.At, send.AtLeast).In(t.Lang), oneLine(phrase.Channel(send.Step.Channel)), bar, oneLine(send.Step.Label())}
+	cells := []string{"", phrase.Day{At: send.At, AtLeast: send.AtLeast}.In(t.Lang), oneLine(phrase.Channel(send.Step.Channel)), bar, oneLine(send.Step.Label())}
 	if send.Aside {
 		dot, cells[1], cells[3], cells[4] = "○", p.Dim(cells[1]), "", p.Dim(cells[4])
 	}

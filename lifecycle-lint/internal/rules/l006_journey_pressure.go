@@ -52,28 +52,26 @@ steps:
 			span = i18n.M("em %s", "in %s", phrase.Duration(peak.Span))
 		}
 		d.Detail = i18n.M("Uma pessoa pode receber %s %s: pressão %s, e o limite é %s.", "One person can get %s %s: pressure %s, and the limit is %s.",
-			phrase.Messages(peak.Messages), span, phrase.Pressure(peak.Pressure, peak.UpperBound), i18n.Number(limit))
-		d.Witness = witness(peak, p.Config.ChannelWeights)
+			phrase.Messages(peak.Messages), span, phrase.Pressure(peak.Pressure, peak.UpperBound), phrase.Weight(limit))
+		weights := p.Config.ChannelWeights
+		d.Witness = func(lang i18n.Lang) []string { return witness(lang, &peak, len(peak.Witness), weights) }
 		d.Fix = i18n.M(
 			"Tire %s de pressão dessa semana: corte uma mensagem, use um canal mais leve ou alongue uma espera.",
-			"Take %s of pressure out of that week: drop a message, use a lighter channel or lengthen a delay.", i18n.Number(peak.Pressure-limit))
+			"Take %s of pressure out of that week: drop a message, use a lighter channel or lengthen a delay.", phrase.Weight(peak.Pressure-limit))
 		p.Report(d)
 	},
 }
 
-// witness lists the messages of a peak. Tabs part its columns.
-func witness(peak flow.Peak, weights flow.Weights) []i18n.Message {
-	lines := make([]i18n.Message, 0, len(peak.Witness)+1)
-	for _, send := range peak.Witness {
-		lines = append(lines, i18n.M("%s\t%s\t+%s\t%s", "%s\t%s\t+%s\t%s", phrase.Day(send.At, send.AtLeast),
-			phrase.Channel(send.Step.Channel), i18n.Number(weights.Of(send.Step.Channel)), describe(send)))
+// witness lists the first few messages of a peak.
+func witness(lang i18n.Lang, peak *flow.Peak, most int, weights flow.Weights) []string {
+	lines := make([]string, 0, len(peak.Witness)+1)
+	for _, send := range peak.Witness[:min(len(peak.Witness), most)] {
+		channel := send.Step.Channel
+		lines = append(lines, phrase.Day{At: send.At, AtLeast: send.AtLeast}.In(lang)+"\t"+phrase.Channel(channel)+
+			"\t+"+phrase.Weight(weights.Of(channel)).In(lang)+"\t"+strings.TrimSpace(send.Step.Label()+" "+phrase.Via(send.Via)))
 	}
-	if more := peak.Messages - len(peak.Witness); more > 0 {
-		lines = append(lines, i18n.M("e mais %d", "and %d more", more))
+	if more := peak.Messages - len(lines); more > 0 {
+		lines = append(lines, lang.T("e mais %d", "and %d more", more))
 	}
 	return lines
-}
-
-func describe(send flow.Send) string {
-	return strings.TrimSpace(send.Step.Label() + " " + phrase.Via(send.Via))
 }

@@ -3,6 +3,7 @@ package rules
 import (
 	"math"
 
+	"example.com/lifecycle/lifecycle-lint/internal/audience"
 	"example.com/lifecycle/lifecycle-lint/internal/flow"
 	"example.com/lifecycle/lifecycle-lint/internal/phrase"
 	"example.com/lifecycle/pkg/finding"
@@ -51,35 +52,39 @@ steps:
 			peaks[i] = m.Peak.Pressure
 		}
 		for _, group := range index.Together(peaks, p.Config.MaxWeeklyPressure) {
-			const mostShown = 4
-			var sum flow.Peak
-			var shown []int
-			for i := range group.Members() {
-				peak := &index.members[i].Peak
-				sum.Pressure, sum.Messages, sum.UpperBound = sum.Pressure+peak.Pressure, sum.Messages+peak.Messages, sum.UpperBound || peak.UpperBound
-				if len(shown) < mostShown {
-					shown = append(shown, i)
-				}
-			}
-			heaviest, others := index.members[shown[0]].Journey, p.others(group, shown[0])
-			d := Defect{Pos: heaviest.Audience.Pos, Related: others, Measure: math.Round(sum.Pressure*1000) / 1000, Fix: keepApartFix(heaviest, others[0])}
-			d.Detail = i18n.M(
-				"Uma pessoa pode estar em %s ao mesmo tempo e receber %s em uma semana: pressão %s, e o limite é %s.",
-				"One person can be in %s at the same time and get %s in one week: pressure %s, and the limit is %s.",
-				phrase.Some(append([]string{heaviest.ID}, others[:min(len(others), mostShown)]...), group.Size),
-				phrase.Messages(sum.Messages), phrase.Pressure(sum.Pressure, sum.UpperBound), i18n.Number(p.Config.MaxWeeklyPressure))
-			for _, i := range shown {
-				d.Witness = append(d.Witness, memberWitness(index.members[i], p.Config)...)
-			}
-			p.Report(heaviest, d)
+			reportTogether(p, group)
 		}
 	},
 }
 
-func memberWitness(m Member, config *Config) []i18n.Message {
-	const mostSends = 8
-	peak := m.Peak
-	peak.Witness = peak.Witness[:min(len(peak.Witness), mostSends)]
-	heading := i18n.M("%s, pressão %s:", "%s, pressure %s:", m.ID, phrase.Pressure(peak.Pressure, peak.UpperBound))
-	return append([]i18n.Message{heading}, witness(peak, config.ChannelWeights)...)
+func reportTogether(p *Portfolio, group audience.Group) {
+	const mostShown, mostSends = 4, 8
+	var sum flow.Peak
+	var shown []int
+	members, weights := p.audiences().members, p.Config.ChannelWeights
+	for i := range group.Members() {
+		peak := &members[i].Peak
+		sum.Pressure, sum.Messages, sum.UpperBound = sum.Pressure+peak.Pressure, sum.Messages+peak.Messages, sum.UpperBound || peak.UpperBound
+		if len(shown) < mostShown {
+			shown = append(shown, i)
+		}
+	}
+	heaviest, others := members[shown[0]].Journey, p.others(group, shown[0])
+	p.Report(heaviest, Defect{
+		Pos: heaviest.Audience.Pos, Related: others, Measure: math.Round(sum.Pressure*1000) / 1000,
+		Detail: i18n.M(
+			"Uma pessoa pode estar em %s ao mesmo tempo e receber %s em uma semana: pressão %s, e o limite é %s.",
+			"One person can be in %s at the same time and get %s in one week: pressure %s, and the limit is %s.",
+			phrase.Some(append([]string{heaviest.ID}, others[:min(len(others), mostShown)]...), group.Size),
+			phrase.Messages(sum.Messages), phrase.Pressure(sum.Pressure, sum.UpperBound), phrase.Weight(p.Config.MaxWeeklyPressure)),
+		Witness: func(lang i18n.Lang) (lines []string) {
+			for _, i := range shown {
+				m := &members[i]
+				lines = append(lines, lang.T("%s, pressão %s:", "%s, pressure %s:", m.ID, phrase.Pressure(m.Peak.Pressure, m.Peak.UpperBound)))
+				lines = append(lines, witness(lang, &m.Peak, mostSends, weights)...)
+			}
+			return lines
+		},
+		Fix: keepApartFix(heaviest, others[0]),
+	})
 }

@@ -101,6 +101,7 @@ func (g *triggers) report(p *Portfolio, cycle []int) {
 	inCycle := func(v int) bool { _, found := slices.BinarySearch(cycle, v); return found }
 	var ids []string
 	var d Defect
+	var links []i18n.Message
 	for _, i := range cycle {
 		if i >= len(g.members) {
 			break
@@ -117,9 +118,15 @@ func (g *triggers) report(p *Portfolio, cycle []int) {
 				d.Step = step
 			}
 		}
-		d.Witness = append(d.Witness, i18n.M("%s\t%s\t→ %s\t→ %s", "%s\t%s\t→ %s\t→ %s", m.ID, cause, started.Entry.Event, started.ID))
+		links = append(links, i18n.M("%s\t%s\t→ %s\t→ %s", "%s\t%s\t→ %s\t→ %s", m.ID, cause, started.Entry.Event, started.ID))
 	}
 	d.Related = ids[1:]
+	d.Witness = func(lang i18n.Lang) (lines []string) {
+		for _, link := range links {
+			lines = append(lines, link.In(lang))
+		}
+		return lines
+	}
 	d.Detail = i18n.M(
 		"%s disparam uma à outra: quem entra em uma passa de mão em mão, sem fim.",
 		"%s trigger each other: whoever enters one is handed around without end.", phrase.Some(ids, len(ids)))

@@ -75,7 +75,7 @@ type Defect struct {
 	Severity finding.Severity // the rule's when zero
 	Title    i18n.Message     // the rule's when zero
 	Detail   i18n.Message     // what a customer would live through
-	Witness  []i18n.Message
+	Witness  finding.Witness
 	Fix      i18n.Message
 	Related  []string
 	Measure  float64
