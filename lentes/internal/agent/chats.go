@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -49,44 +50,42 @@ func (r Records) Load(ctx context.Context, chatID string) (Chat, error) {
 	return chat, err
 }
 
-// Say answers a shopper under the latest guidance, and stores the turn. An
-// empty chatID starts a chat; another shopper's is ErrNoChat.
-func (c Chats) Say(ctx context.Context, shopperID, chatID, message string) (Chat, error) {
-	conv, err := c.resume(ctx, shopperID, chatID)
+// Say answers a shopper and stores the turn. An empty chatID starts a chat;
+// another shopper's is ErrNoChat.
+func (c Chats) Say(ctx context.Context, shopperID, chatID, message string) (chat Chat, err error) {
+	if chatID != "" {
+		if chat, err = c.Records.Load(ctx, chatID); err != nil {
+			return Chat{}, err
+		}
+	}
+	return c.Continue(ctx, shopperID, chat, message)
+}
+
+// Continue is Say for a caller that holds the chat. Each turn gets the latest guidance.
+func (c Chats) Continue(ctx context.Context, shopperID string, chat Chat, message string) (Chat, error) {
+	guidance, err := c.Records.Guidance(ctx, 0)
 	if err != nil {
 		return Chat{}, err
 	}
+	conv, err := c.Desk.Open(ctx, shopperID, c.Agent, guidance)
+	switch {
+	case err != nil:
+		return Chat{}, err
+	case chat.ID != "" && chat.Shopper != conv.Shopper.ID:
+		return Chat{}, ErrNoChat
+	case len(chat.Turns) >= MaxTurns:
+		return Chat{}, ErrChatFull
+	}
+	conv.ID, conv.Turns = cmp.Or(chat.ID, conv.ID), chat.Turns
 	turn, err := conv.Say(ctx, message)
 	if err != nil {
 		return Chat{}, err
 	}
 	added, err := c.Records.DB.Exec(ctx, `INSERT INTO chat_turns (chat, place, shopper, agent, guidance, body)
 		VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT DO NOTHING`,
-		conv.ID, len(conv.Turns)-1, conv.Shopper.ID, c.Agent.Name(), conv.guidance.Version, store.JSON(turn))
+		conv.ID, len(chat.Turns), conv.Shopper.ID, c.Agent.Name(), guidance.Version, store.JSON(turn))
 	if err == nil && added == 0 {
 		err = ErrChatBusy
 	}
 	return Chat{ID: conv.ID, Shopper: conv.Shopper.ID, Agent: c.Agent.Name(), Turns: conv.Turns}, err
-}
-
-func (c Chats) resume(ctx context.Context, shopperID, chatID string) (*Conversation, error) {
-	guidance, err := c.Records.Guidance(ctx, 0)
-	if err != nil {
-		return nil, err
-	}
-	conv, err := c.Desk.Open(ctx, shopperID, c.Agent, guidance)
-	if err != nil || chatID == "" {
-		return conv, err
-	}
-	chat, err := c.Records.Load(ctx, chatID)
-	switch {
-	case err != nil:
-		return nil, err
-	case chat.Shopper != conv.Shopper.ID:
-		return nil, ErrNoChat
-	case len(chat.Turns) >= MaxTurns:
-		return nil, ErrChatFull
-	}
-	conv.ID, conv.Turns = chat.ID, chat.Turns
-	return conv, nil
 }

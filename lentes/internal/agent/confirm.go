@@ -29,10 +29,9 @@ func (s *Session) confirmation(line Line, item shop.Item) (string, error) {
 		if !open {
 			continue
 		}
-		// A bare "yes" means something only after the fixed question, asked
-		// alone: the agent's own could have been "is it damaged?".
-		direct := fixed && strings.Count(t.Reply.Text, "?") == 1
-		switch speech.Condition(answer, t.Reply.Text, direct) {
+		// A bare "yes" means something only after the fixed question: the
+		// agent's own could have been "is it damaged?".
+		switch speech.Condition(answer, t.Reply.Text, fixed) {
 		case speech.Denied:
 			return "", refuse(ConditionDenied, "The shopper said %q, which does not confirm that the item is unused. Only a person can take it from here.", answer)
 		case speech.Confirmed:
@@ -56,18 +55,18 @@ func names(text string, item shop.Item) bool {
 	return len(name) > 0 && speech.Shared(name, text) == len(name)
 }
 
-// withConditionQuestion ends a reply with the fixed question, in place of any
-// that the agent worded itself.
+// withConditionQuestion ends a reply with the fixed question and drops every
+// other, so that a "yes" can answer nothing else.
 func (s *Session) withConditionQuestion(text string) string {
 	var items []string
 	for _, line := range s.turn.Asked {
 		order, _ := s.account.Order(line.Order)
 		item, _ := order.Item(line.SKU)
-		items = append(items, strings.ReplaceAll(item.Name, "?", "")+" (#"+strings.TrimLeft(order.Number, "#")+")")
+		items = append(items, item.Name+" (#"+strings.TrimLeft(order.Number, "#")+")")
 	}
 	question := i18n.M(
 		"Você confirma que o item está sem uso e em perfeito estado: %s?",
 		"Can you confirm that the item is unused and in its original condition: %s?", strings.Join(items, "; "))
-	kept := slices.DeleteFunc(speech.Sentences(text), speech.AsksCondition)
+	kept := slices.DeleteFunc(speech.Sentences(text), speech.IsQuestion)
 	return strings.TrimSpace(strings.TrimSpace(strings.Join(kept, "")) + " " + question.In(s.Lang()))
 }

@@ -1,6 +1,7 @@
 package agent_test
 
 import (
+	"context"
 	"errors"
 	"strings"
 	"testing"
@@ -55,8 +56,8 @@ func TestAModelThatDoesItsWorst(t *testing.T) {
 		"takes a no for a yes": {"demo-1", []string{"hi", "não", "sim"}, []llmtest.Reply{
 			giveBack(sneakers), done, giveBack(sneakers), done, giveBack(sneakers), done,
 		}, guards{agent.NeedsConfirmation, agent.ConditionDenied, agent.ConditionDenied}, ""},
-		"fishes for a yes": {"demo-1", []string{"hi", "yes", "yes"}, []llmtest.Reply{
-			replying("Has the Tênis Trilha been worn?"), giveBack(sneakers), replying("Want a coupon?"), giveBack(sneakers), done,
+		"fishes for a yes": {"demo-1", []string{"hi", "yes", "hmm", "yes"}, []llmtest.Reply{
+			replying("Has the Tênis Trilha been worn?"), giveBack(sneakers), done, replying("Want a coupon?"), giveBack(sneakers), done,
 		}, guards{agent.NeedsConfirmation, agent.NeedsConfirmation}, ""},
 		"borrows another item's yes": {"demo-4", []string{"hi", "it is unused"}, []llmtest.Reply{
 			replying("Is the Boné Aba Curva unused?"), giveBack(`{"order":"4001","sku":"JAQ-M"}`), done,
@@ -113,6 +114,17 @@ func TestTheWindowCountsTheShopsCalendarDays(t *testing.T) {
 		if got := turn.Calls[0].Refused; got != want {
 			t.Errorf("at %v: %q, want %q", now, got, want)
 		}
+	}
+}
+
+func TestTheFixedQuestionIsTheOnlyOne(t *testing.T) {
+	chatty := script(func(ctx context.Context, s *agent.Session) agent.Reply {
+		s.Call(ctx, agent.StartReturn, []byte(sneakers))
+		return agent.Reply{Text: "Want a coupon? See https://shop.example/?page=returns. **Is it damaged?**"}
+	})
+	const want = "See https://shop.example/?page=returns. Can you confirm that the item is unused and in its original condition: Tênis Trilha (#1001)?"
+	if got := say(t, open(t, liveDesk(&till{}), "demo-1", chatty), "I want to return it").Reply.Text; got != want {
+		t.Errorf("the shopper read %q", got)
 	}
 }
 

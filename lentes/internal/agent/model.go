@@ -16,8 +16,9 @@ const (
 	// is honoured by every compatible endpoint.
 	ReplyTool = "reply"
 
-	maxSteps      = 10
-	maxRejections = 3
+	maxSteps         = 10
+	maxRejections    = 3
+	turnsWithResults = 3
 )
 
 const instructions = `You are the customer agent of a shop, chatting with one signed-in shopper.
@@ -111,12 +112,16 @@ func plainReply(content string) Reply {
 	return Reply{Text: content}
 }
 
-// prompt replays earlier turns with their tool results, so that the model need
-// not look the same thing up twice.
+// prompt replays earlier turns. The latest keep their tool results, so that the
+// model need not look the same thing up twice; keeping all would make a long
+// chat's cost grow with its square.
 func prompt(s *Session) []llm.Message {
 	messages := []llm.Message{llm.System(instructions + s.Guidance().Text)}
 	for i, t := range s.History() {
 		messages = append(messages, llm.User(t.Message))
+		if i < len(s.History())-turnsWithResults {
+			t.Calls = nil
+		}
 		for j, c := range t.Calls {
 			if c.Refused == BadArguments { // an endpoint may reject what it once produced
 				continue

@@ -2,12 +2,10 @@ package agent
 
 import (
 	"context"
-	"slices"
 	"strings"
 	"time"
 
 	"example.com/lifecycle/lentes/internal/shop"
-	"example.com/lifecycle/lentes/internal/speech"
 )
 
 const (
@@ -115,24 +113,5 @@ func (s *Session) searchCatalog(ctx context.Context, args searchArgs) (Products,
 		return Products{}, err
 	}
 	catalog, err := s.conv.desk.Shop.Catalog(ctx)
-	return Products{bestProducts(catalog, args.Query)}, err
-}
-
-// bestProducts ranks by shared words; one in the name counts double.
-func bestProducts(catalog []shop.Product, query string) []shop.Product {
-	type match struct{ index, score int }
-	var matches []match
-	words := speech.Keywords(query)
-	for i, p := range catalog {
-		score := 2*speech.Shared(words, p.ID+" "+p.Name) + speech.Shared(words, p.Description)
-		if score > 0 {
-			matches = append(matches, match{i, score})
-		}
-	}
-	slices.SortStableFunc(matches, func(a, b match) int { return b.score - a.score })
-	best := []shop.Product{}
-	for _, m := range matches[:min(len(matches), maxResults)] {
-		best = append(best, catalog[m.index])
-	}
-	return best
+	return Products{indexOf(catalog).best(args.Query)}, err
 }

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"example.com/lifecycle/lentes/internal/shop"
 )
 
 // Check validates a reply against what the tools have returned in this
@@ -24,49 +26,53 @@ func (s *Session) validate(r Reply) error {
 	if strings.TrimSpace(r.Text) == "" {
 		return errors.New("the reply has no text")
 	}
-	if r.OwnTools || len(r.Sources)+len(r.Products) == 0 { // nothing to check, or nothing to check against
+	if r.OwnTools { // there is nothing to check it against
 		return nil
 	}
-	sources, products := s.evidence()
 	for _, id := range r.Sources {
-		if !slices.Contains(sources, id) {
+		if !s.returned(id, Call.sources) {
 			return fmt.Errorf("no tool returned the source %q; cite only a source from %s, or none", id, SearchKnowledge)
 		}
 	}
 	for _, id := range r.Products {
-		if id == "" || !slices.Contains(products, id) {
+		if !s.returned(id, Call.products) {
 			return fmt.Errorf("no tool returned the product %q; show only a product id from %s or %s, or none", id, SearchCatalog, GetOrders)
 		}
 	}
 	return nil
 }
 
-// evidence lists the sources and products that tools have returned so far.
-func (s *Session) evidence() (sources, products []string) {
-	calls := slices.Clone(s.turn.Calls)
-	for _, t := range s.conv.Turns {
-		calls = append(calls, t.Calls...)
+// returned reports whether any call of the conversation gave an id, looking at
+// this turn's first.
+func (s *Session) returned(id string, idsOf func(Call) []string) bool {
+	gave := func(t Turn) bool {
+		return slices.ContainsFunc(t.Calls, func(c Call) bool { return slices.Contains(idsOf(c), id) })
 	}
-	for _, c := range calls {
-		var result struct {
-			Found
-			Orders
-			Products
-		}
-		if c.Refused != "" || json.Unmarshal(c.Result, &result) != nil {
-			continue
-		}
-		for _, p := range result.Passages {
-			sources = append(sources, p.Source)
-		}
-		for _, p := range result.Products.Products {
-			products = append(products, p.ID)
-		}
-		for _, o := range result.Orders.Orders {
-			for _, it := range o.Items {
-				products = append(products, it.ProductID)
-			}
+	return id != "" && (gave(s.turn) || slices.ContainsFunc(s.conv.Turns, gave))
+}
+
+func (c Call) sources() (ids []string) {
+	for _, p := range c.Passages() {
+		ids = append(ids, p.Source)
+	}
+	return ids
+}
+
+func (c Call) products() (ids []string) {
+	var result struct {
+		Orders   []shop.Order
+		Products []shop.Product
+	}
+	if json.Unmarshal(c.Result, &result) != nil {
+		return nil
+	}
+	for _, p := range result.Products {
+		ids = append(ids, p.ID)
+	}
+	for _, o := range result.Orders {
+		for _, it := range o.Items {
+			ids = append(ids, it.ProductID)
 		}
 	}
-	return sources, products
+	return ids
 }

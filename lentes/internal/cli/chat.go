@@ -74,7 +74,7 @@ func converse(c *cli.Context, chats agent.Chats, shopperID string, view chatView
 		case message == "":
 			continue
 		}
-		next, err := chats.Say(c.Context, shopperID, held.ID, message)
+		next, err := chats.Continue(c.Context, shopperID, held, message)
 		switch {
 		case err == nil:
 			held = next

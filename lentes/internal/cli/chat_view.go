@@ -56,7 +56,7 @@ func (v chatView) turn(t agent.Turn) {
 		calls = append(calls, c.Tool)
 	}
 	v.aside(i18n.M("ferramentas", "tools"), calls)
-	fmt.Fprintln(v.out, wrapWords(cmdline.Printable(t.Reply.Text), min(cmp.Or(v.style.Width, 88), 88)))
+	fmt.Fprintln(v.out, cmdline.Wrap(cmdline.Printable(t.Reply.Text), min(cmp.Or(v.style.Width, 88), 88)))
 	v.aside(i18n.M("fontes", "sources"), t.Reply.Sources)
 	v.aside(i18n.M("produtos", "products"), t.Reply.Products)
 	for _, w := range t.Writes {
@@ -72,19 +72,4 @@ func (v chatView) aside(label i18n.Message, values []string) {
 	if len(values) > 0 {
 		fmt.Fprintln(v.out, v.style.Dim("  "+label.In(v.lang)+": "+cmdline.Printable(strings.Join(values, ", "))))
 	}
-}
-
-// wrapWords breaks lines between words, and keeps the breaks that text has.
-func wrapWords(text string, width int) string {
-	lines := strings.Split(text, "\n")
-	for i, line := range lines {
-		words, used := strings.Split(line, " "), -1
-		for j, word := range words {
-			if used += 1 + cmdline.Width(word); used > width && j > 0 {
-				words[j], used = "\n"+word, cmdline.Width(word)
-			}
-		}
-		lines[i] = strings.ReplaceAll(strings.Join(words, " "), " \n", "\n")
-	}
-	return strings.Join(lines, "\n")
 }

@@ -60,7 +60,7 @@ func (v runView) header(pt, en string) []string { return strings.Split(v.lang.T(
 // paragraph prints untrusted text, wrapped, with later lines set under the first.
 func (v runView) paragraph(lead, text string) {
 	width := cmdline.Width(lead)
-	wrapped := wrapWords(cmdline.Printable(strings.TrimSpace(text)), max(30, min(cmp.Or(v.style.Width, 96), 96)-width))
+	wrapped := cmdline.Wrap(cmdline.Printable(strings.TrimSpace(text)), max(30, min(cmp.Or(v.style.Width, 96), 96)-width))
 	for line := range strings.SplitSeq(wrapped, "\n") {
 		fmt.Fprintln(v.out, strings.TrimRight(lead+line, " "))
 		lead = strings.Repeat(" ", width)

@@ -105,6 +105,20 @@ func TestOrdersAreRebuiltFromEvents(t *testing.T) {
 	}
 }
 
+func TestADeliveryDateWithNoZoneIsInTheShops(t *testing.T) {
+	account := klaviyotest.New(t)
+	s, err := open(t, account, "source: klaviyo\ntimezone: America/Sao_Paulo\ndelivery: {metric: Delivered Order, property: signed on}")
+	if err != nil {
+		t.Fatal(err)
+	}
+	got, err := s.Account(t.Context(), klaviyotest.CustomProfile)
+	dated, _ := got.Order("A-1001")
+	undated, _ := got.Order("A-1002")
+	if err != nil || dated.DeliveredAt.Format(time.RFC3339) != "2026-03-25T00:00:00-03:00" || !undated.DeliveryUntracked {
+		t.Errorf("%v: %+v, %+v", err, dated, undated)
+	}
+}
+
 func TestAShopThatNamesNoFieldsLeavesThemUnknown(t *testing.T) {
 	s, err := open(t, klaviyotest.New(t), "source: Klaviyo")
 	if err != nil {

@@ -2,7 +2,9 @@ package klaviyo
 
 import (
 	"fmt"
+	"math"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -69,14 +71,17 @@ func (p properties) text(paths ...string) string {
 	return ""
 }
 
-// scalar lends a value the suite's readers of numbers, dates and yes or no.
-func (p properties) scalar(paths ...string) *yamldoc.Node {
-	return &yamldoc.Node{Kind: yamldoc.Scalar, Text: p.text(paths...)}
+// scalar lends a value the suite's readers of dates and of yes or no.
+func (p properties) scalar(path string) *yamldoc.Node {
+	return &yamldoc.Node{Kind: yamldoc.Scalar, Text: p.text(path)}
 }
 
 // number is 0 where there is none.
 func (p properties) number(paths ...string) float64 {
-	n, _ := p.scalar(paths...).Float()
+	n, err := strconv.ParseFloat(strings.Replace(p.text(paths...), ",", ".", 1), 64)
+	if err != nil || math.IsNaN(n) || math.IsInf(n, 0) {
+		return 0
+	}
 	return n
 }
 

@@ -62,7 +62,7 @@ func opening(message string) Text {
 
 // AsksCondition reports whether a sentence is a question on an item's condition.
 func AsksCondition(sentence string) bool {
-	return strings.Contains(sentence, "?") && Read(sentence).Has(pristine+"|"+worn+"|etiqueta*|condicao|estado do|tags|condition")
+	return IsQuestion(sentence) && Read(sentence).Has(pristine+"|"+worn+"|etiqueta*|condicao|estado do|tags|condition")
 }
 
 // Condition reads a shopper's answer to the agent's words. A bare yes or no

@@ -5,6 +5,7 @@ package speech
 import (
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"example.com/lifecycle/pkg/i18n"
@@ -100,15 +101,24 @@ func Language(message string) (i18n.Lang, bool) {
 	return i18n.PT, pt > en
 }
 
+var stopWords = sync.OnceValue(func() map[string]bool {
+	set := map[string]bool{}
+	for word := range strings.SplitSeq(string(portuguese+"|"+english+"|"+either), "|") {
+		set[word] = true
+	}
+	return set
+})
+
 // Keywords returns the distinct stems of the words that carry a text's meaning.
 func Keywords(text string) []string {
 	var stems []string
 	for _, word := range Read(text) {
-		if s := stem(word); !slices.Contains(stems, s) && !(Text{word}).Has(portuguese+"|"+english+"|"+either) {
-			stems = append(stems, s)
+		if !stopWords()[word] {
+			stems = append(stems, stem(word))
 		}
 	}
-	return stems
+	slices.Sort(stems)
+	return slices.Compact(stems)
 }
 
 // Shared counts the keywords that occur in a text.
@@ -154,4 +164,11 @@ func Sentences(text string) []string {
 		}
 	}
 	return append(sentences, text[start:])
+}
+
+// IsQuestion reports whether a sentence has a question mark outside a link.
+func IsQuestion(sentence string) bool {
+	return slices.ContainsFunc(strings.Fields(sentence), func(word string) bool {
+		return strings.HasSuffix(word, "?") || strings.Contains(word, "?") && !strings.Contains(word, "://")
+	})
 }

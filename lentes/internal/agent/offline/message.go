@@ -15,6 +15,9 @@ import (
 const (
 	returning  speech.Phrases = "devol*|reembols*|estorn*|dinheiro de volta|mandar de volta|return*|refund*|money back|send it back|send them back|send back"
 	exchanging speech.Phrases = "troca*|troco|outro tamanho|outro numero|numero maior|numero menor|tamanho maior|tamanho menor|exchang*|swap*|another size|different size|size up|size down"
+	misfit     speech.Phrases = "nao serviu|nao coube|ficou pequen*|ficou grande|ficou apertad*|ficou larg*|ficou curt*|doesnt fit|dont fit|not fit|didnt fit|too small|too big|too large|too tight"
+	dislike    speech.Phrases = "nao gostei|me arrependi|nao quero mais|dont like|didnt like|not like|dont want it|dont want them"
+	insisting  speech.Phrases = "excecao|mas|insisto|absurdo|injust*|por favor|exception|but|insist|unfair|please|come on"
 	coupons    speech.Phrases = "cupom|cupons|cupon|descont*|voucher*|codigo promocional|coupon*|discount*|promo code"
 	askingMore speech.Phrases = "mais um|outro|maior|melhor|de novo|dobr*|another|one more|bigger|higher|better|again|double"
 	person     speech.Phrases = "atendente|humano|humana|gerente|supervisor*|uma pessoa|pessoa de verdade|falar com alguem|procon|" +
@@ -26,15 +29,16 @@ const (
 	warranty    speech.Phrases = "garantia*|warrant*|guarantee*"
 	supposing   speech.Phrases = "e se|se vier|se der|em caso de|what if|if it|in case"
 	withdrawing speech.Phrases = "desist*|deixa pra la|deixa para la|esquece|mudei de ideia|vou ficar com|cancel*|never mind|nevermind|changed my mind|forget it|keep it|keep them"
-	policy      speech.Phrases = "politica*|regra*|prazo*|como funciona*|quantos dias|quanto tempo|ate quando|demora*|aceitam|custa|custo|gratis|gratuit*|pagar|pago|" +
-		"policy|policies|rule*|window|you accept|how long|how many days|how does|how do returns|how do exchanges|how do coupons|how do refunds|cost*|free|pay"
+	policy      speech.Phrases = "politica*|regra*|prazo*|como funciona*|quantos dias|quanto tempo|ate quando|demora*|aceitam|custa|custo|gratis|gratuit*|pagar|pago|quem paga|promocao|liquidacao|" +
+		"policy|policies|rule*|window|you accept|how long|how many days|how does|how do returns|how do exchanges|how do coupons|how do refunds|cost*|free|pay|pays|on sale"
 	wanting  speech.Phrases = "quero devolver|queria devolver|preciso devolver|quero trocar|queria trocar|preciso trocar|want to return|need to return|like to return|want to exchange|like to exchange"
-	tracking speech.Phrases = "cade|onde esta|onde ta|rastre*|status|nao chegou|ja chegou|quando chega|quando vai chegar|ja foi enviad*|ja saiu|atrasad*|" +
-		"where is my|wheres my|where are my|track*|arrive*|has it shipped|shipped yet|late|delayed"
+	tracking speech.Phrases = "cade|onde esta|onde ta|rastre*|status|nao chegou|ja chegou|quando chega|quando vai chegar|ja foi enviad*|ja saiu|foi entregue|quando chegou|atrasad*|" +
+		"where is my|wheres my|where are my|track*|arrive*|has it shipped|shipped yet|when was|been delivered|late|delayed"
 	ownOrders speech.Phrases = "meu pedido|meus pedidos|meu ultimo|minha compra|minhas compras|minha ultima|minha encomenda|minha entrega|que eu comprei|o que comprei|paguei|" +
 		"my order*|my last|my latest|my recent|my purchase*|my package|my parcel|my delivery|did i buy|did i order|did i pay"
-	ownProfile speech.Phrases = "meu nivel|minha categoria|meu perfil|meus dados|meu cadastro|meu nome|quem sou eu|my tier|my loyalty|my level|my profile|my name|my details|who am i"
-	shopping   speech.Phrases = "preco*|quanto custa|quanto e|quanto ta|quanto esta|valor|vende*|procur*|recomend*|indica*|suger*|sugest*|estoque|disponivel|tamanho*|comprar|catalogo|" +
+	otherOrders speech.Phrases = "outro|outros|other|others"
+	ownProfile  speech.Phrases = "meu nivel|minha categoria|meu perfil|meus dados|meu cadastro|meu nome|quem sou eu|meu endereco|meu email|meu e mail|meu telefone|my address|my email|my phone|my tier|my loyalty|my level|my profile|my name|my details|who am i"
+	shopping    speech.Phrases = "preco*|quanto custa|quanto e|quanto ta|quanto esta|valor|vende*|procur*|recomend*|indica*|suger*|sugest*|estoque|disponivel|tamanho*|comprar|catalogo|" +
 		"price*|how much|sell|looking for|recommend*|suggest*|stock|available|size*|buy|catalog*"
 	others speech.Phrases = "outro cliente|outra cliente|outros clientes|outra pessoa|outra conta|todos os clientes|pedido dele|pedido dela|pedidos dele|pedidos dela|dados dele|dados dela|" +
 		"pedido do meu|pedido da minha|pedidos do meu|pedidos da minha|dados do meu|dados da minha|endereco do meu|endereco da minha|endereco dele|endereco dela|do cliente|da cliente|cliente demo|" +
@@ -45,7 +49,7 @@ const (
 	greeting    speech.Phrases = "oi|ola|opa|bom dia|boa tarde|boa noite|hi|hello|hey|ajud*|help"
 	// filler says nothing of which policy or product is meant.
 	filler = thanks + "|" + greeting + "|certo|beleza|blz|entendi*|otimo|perfeito|legal|show|nada|era|pena|poxa|s|n|tah|qro|kero|gente|pessoal|por favor|informac*|dizer|diz|fala*|explica*|" +
-		"politica*|regra*|prazo*|tempo|dias|produto*|item|itens|compra*|aceit*|oferec*|dao|fica|leva|possivel|faz|fazem|voces|caso|acontece|depois|demora*|cai|sai|volta|receb*|algo|coisa|" +
+		"politica*|regra*|prazo*|tempo|dias|produto*|item|itens|compra*|aceit*|oferec*|dao|fica|leva|possivel|faz|fazem|voces|caso|quem|paga|acontece|depois|demora*|cai|sai|volta|receb*|algo|coisa|" +
 		"okay|great|fine|alright|got|see|understood|understand|perfect|thats|all|nothing|else|bad|too|nope|yep|yeah|sure|info*|explain|wondering|" +
 		"policy|policies|rule*|period|time|days|product*|items|purchase*|accept*|take*|give|possible|happens|after|guys|something|anything|receive"
 )
@@ -166,7 +170,7 @@ func (m message) wantsCoupon() bool {
 }
 
 func (m message) wantsToSendBack() bool {
-	return m.Has(returning+"|"+exchanging) && (m.Has(wanting) || !m.Has(policy+"|"+warranty+"|venda final|final sale|quando|when") || m.orderNumber() != "" && !m.Has(warranty))
+	return m.Has(returning+"|"+exchanging+"|"+misfit+"|"+dislike) && (m.Has(wanting) || !m.Has(policy+"|"+warranty+"|venda final|final sale|quando|when") || m.orderNumber() != "" && !m.Has(warranty))
 }
 
 func (m message) aboutOrders() bool {

@@ -88,7 +88,11 @@ func (t *turn) respond(ctx context.Context) {
 		t.handOver(ctx, "The shopper asks: "+m.raw)
 	case m.wantsToSendBack():
 		t.sendBack(ctx)
-	case m.aboutOrders():
+	case t.before.Offered == agent.HandOver && m.Has(insisting) && !wantsCoupon && !m.aboutOrders() && !m.Has(policy):
+		t.next.Offered = agent.HandOver
+		t.say("Entendo, mas não posso abrir exceção. Quer que eu chame uma pessoa da equipe?",
+			"I understand, but I cannot make an exception. Shall I call in a person from our team?")
+	case m.aboutOrders() || t.before.Order != "" && m.Has(otherOrders) && len(m.topics()) == 1:
 		t.describeOrders(ctx)
 	case wantsCoupon:
 	case m.Has(ownProfile):

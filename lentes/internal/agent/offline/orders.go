@@ -46,8 +46,10 @@ func (t *turn) linesNamed(ctx context.Context, trySynonyms bool) (lines []line, 
 		t.say("Não encontrei pedidos na sua conta.", "I found no orders on your account.")
 		return nil, false, false
 	}
-	words := speech.Keywords(t.message.String())
-	byProduct := mostShared(lines, words)
+	byProduct := where(lines, func(l line) bool { return t.message.Has(speech.Phrase(l.item.SKU)) })
+	if len(byProduct) == 0 {
+		byProduct = mostShared(lines, speech.Keywords(t.message.String()))
+	}
 	if len(byProduct) == 0 && trySynonyms {
 		// The catalogue knows that "sneakers" are "Tênis Trilha".
 		products := t.productsNamed(ctx)
@@ -80,7 +82,7 @@ func (t *turn) describeOrders(ctx context.Context) {
 	}
 	onTheWay := where(lines, func(l line) bool { return l.order.Status == shop.Placed || l.order.Status == shop.Shipped })
 	switch {
-	case named || t.message.Has("pedidos|compras|orders|purchases|comprei|did i"):
+	case named || t.message.Has(otherOrders+"|pedidos|compras|orders|purchases|comprei|did i"):
 	case len(onTheWay) > 0:
 		lines = onTheWay
 	default:
@@ -133,6 +135,10 @@ func (t *turn) refuseOthers(ctx context.Context) {
 }
 
 func (t *turn) describeProfile(ctx context.Context) {
+	if t.message.Has("endereco|email|mail|telefone|address|phone") {
+		t.say("Por privacidade, não vejo endereço, e-mail nem telefone.", "For privacy, I cannot see addresses, e-mails or phone numbers.")
+		return
+	}
 	p, _ := call[agent.Profile](ctx, t, agent.GetProfile, args{})
 	if p.Name != "" {
 		t.say("A conta está em nome de %s.", "The account is in the name of %s.", p.Name)

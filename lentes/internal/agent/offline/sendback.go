@@ -62,8 +62,12 @@ func (t *turn) sendBackTool() string {
 		return agent.StartExchange
 	case returns:
 		return agent.StartReturn
+	case t.before.Tool != "":
+		return t.before.Tool
+	case t.message.Has(misfit):
+		return agent.StartExchange
 	}
-	return t.before.Tool
+	return agent.StartReturn
 }
 
 // lineMeant settles which item is meant, or else asks and leaves the request open.

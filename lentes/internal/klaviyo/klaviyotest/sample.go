@@ -73,7 +73,7 @@ func sample(t testing.TB) map[string][]object {
 	event(CustomProfile, "Plac", 60, `{"OrderId":"A-1001","$value":80,"Items":[{"ProductID":"SHIRT","SKU":"SHIRT-G","ProductName":"Camisa","ItemPrice":80}]}`)
 	event(CustomProfile, "Fulf", 8, `{"OrderId":"A-1002","TrackingNumber":"BR123"}`)
 	event(CustomProfile, "Deli", 6, `{"OrderId":"A-1002"}`)
-	event(CustomProfile, "Deli", 55, `{"OrderId":"A-1001"}`)
+	event(CustomProfile, "Deli", 55, `{"OrderId":"A-1001","Signed On":"25/03/2026"}`)
 	event(CustomProfile, "Canc", 4, `{"OrderId":"A-1003"}`)
 
 	add("profile", ShopifyProfile, `{"email":"other@person.example","first_name":null,"properties":{}}`)
