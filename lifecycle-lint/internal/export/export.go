@@ -11,6 +11,7 @@ import (
 	"example.com/lifecycle/lifecycle-lint/internal/jsondoc"
 	"example.com/lifecycle/lifecycle-lint/internal/klaviyo"
 	"example.com/lifecycle/lifecycle-lint/internal/n8n"
+	"example.com/lifecycle/lifecycle-lint/internal/phrase"
 	"example.com/lifecycle/pkg/journey"
 	"example.com/lifecycle/pkg/yamldoc"
 )
@@ -70,14 +71,14 @@ func resemblesExport(text string) bool {
 // identify makes an id that a person can read, from the flow's name and the
 // platform's own id. Lacking both, the file's name stands in.
 func identify(j *journey.Journey, path string) string {
-	if id := klaviyo.Slug(j.Name, j.ID); id != "" {
+	if id := phrase.Slug(j.Name, j.ID); id != "" {
 		return id
 	}
 	stem := strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
 	if stem == "workflow" || stem == "flow" || stem == "definition" {
 		stem = filepath.Base(filepath.Dir(path)) + " " + stem
 	}
-	if id := klaviyo.Slug(stem, ""); id != "" {
+	if id := phrase.Slug(stem, ""); id != "" {
 		return id
 	}
 	return string(j.ImportedFrom)

@@ -18,9 +18,10 @@ import (
 func outline(j *journey.Journey) string {
 	var words []string
 	for _, step := range j.Steps {
-		if step.Type == journey.Message {
+		switch step.Type {
+		case journey.Message:
 			words = append(words, string(step.Channel))
-		} else if step.Type == journey.Opaque {
+		case journey.Opaque:
 			words = append(words, "opaque")
 		}
 	}

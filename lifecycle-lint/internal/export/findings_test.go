@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"example.com/lifecycle/lifecycle-lint/lint"
 )
 
 func cart(rows string) string {
@@ -45,9 +47,10 @@ var findings = []struct {
 	{"L007", "behind a test of the hour", workflow("In | webhook\nW | wait 1\nBusiness hours? | if\nText | twilio 1"), false},
 	{"L007", "switched off", flow("x", "", `send-sms "message":{"sms_quiet_hours_enabled":false}`), true},
 	{"L007", "Klaviyo's default", flow("x", "", `send-sms `), false},
-	{"L010", "every event", flow("x", "", email("")), true},
-	{"L010", "receipts", flow("x", "", email(`"transactional":true`)), false},
-	{"L010", "once", flow("x", `"reentry_criteria":{"duration":1,"unit":"alltime"},`, email("")), false},
+	{"L010", "every event", flow("x", "", email(""), email("")), true},
+	{"L010", "a thank-you", flow("x", "", email("")), false},
+	{"L010", "receipts", flow("x", "", email(`"transactional":true`), email(`"transactional":true`)), false},
+	{"L010", "once", flow("x", `"reentry_criteria":{"duration":1,"unit":"alltime"},`, email(""), email("")), false},
 	{"L014", "link to nowhere", flow("x", "", `{"type":"code","links":{"next":"7"}}`), true},
 	{"L015", "loose message", workflow("In | webhook\nA | set | |\nMail | gmail"), true},
 
@@ -67,6 +70,7 @@ var findings = []struct {
 		Welcome | gmail
 		W | wait 1
 		Tips | gmail`), false},
+	{"L017", "a flow called Checkout", flow("v4 Checkout", "", email(""), delay(1, "days"), email("")), true},
 	{"L017", "no filter", flow("Cart", "", email(""), delay(1, "days"), email("")), true},
 	{"L017", "only the trigger", flow("Cart", filtered(count("START", "equals", 0)), email(""), delay(1, "days"), email("")), true},
 	{"L017", "flow filter", flow("Cart", filtered(count("ORDER", "less-than", 1)), email(""), delay(1, "days"), email("")), false},
@@ -113,5 +117,15 @@ func TestFindings(t *testing.T) {
 			t.Errorf("%s, %s: got %v", c.rule, c.name, got)
 		}
 		checkRoundTrip(t, j)
+	}
+}
+
+func TestWorkflowsThatCallEachOther(t *testing.T) {
+	calling := func(id, other string) string {
+		return `{"id":"` + id + `",` + workflow("In | executeWorkflowTrigger\nMail | gmail\nCall | executeWorkflow 1 | \"workflowId\":{\"value\":\"" + other + "\"}")[1:]
+	}
+	found := lint.Audit(read(t, "["+calling("A", "B")+","+calling("B", "A")+"]").Journeys, lint.DefaultConfig())
+	if len(found) != 1 || found[0].RuleID != "L021" {
+		t.Errorf("got %+v", found)
 	}
 }

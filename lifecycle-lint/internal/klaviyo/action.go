@@ -101,7 +101,9 @@ func (f *flow) readMessage(step *journey.Step, kind string, data jsondoc.Object,
 	filter := f.readFilter(message.Get("additional_filters"))
 	step.Filters, step.ChecksPurchase = filter.all, f.checksAlways || filter.stopsBuyers
 	f.anyLive = f.anyLive || state == "live"
-	f.anyMarketing = f.anyMarketing || !message.Get("transactional").Bool(false)
+	if !message.Get("transactional").Bool(false) {
+		f.marketing++
+	}
 }
 
 func appendCopy(content []journey.Text, message jsondoc.Object) []journey.Text {

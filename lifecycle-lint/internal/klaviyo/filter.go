@@ -130,7 +130,8 @@ func (f *flow) readMetric(condition jsondoc.Object, out *filter) journey.Filter 
 	never := one.Op == journey.Equals && slices.Equal(one.Values, []string{"0"})
 	one.ChecksPurchase = never && one.Window == journey.SinceEntry
 	out.restarts = out.restarts || one.ChecksPurchase && id == f.triggerMetric && len(narrowed) == 0
-	if f.mayBePurchase(id) {
+	// Only the events of a message have the flow that sent it.
+	if f.mayBePurchase(id) && !strings.Contains(field, "[$flow ") {
 		out.asksPurchase, out.stopsBuyers = true, out.stopsBuyers || never
 	}
 	return one

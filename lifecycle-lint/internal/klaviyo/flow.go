@@ -10,7 +10,6 @@ import (
 	"example.com/lifecycle/lifecycle-lint/internal/jsondoc"
 	"example.com/lifecycle/pkg/i18n"
 	"example.com/lifecycle/pkg/journey"
-	"example.com/lifecycle/pkg/textfile"
 )
 
 // header is what the objects around a definition say of its flow.
@@ -80,30 +79,6 @@ func isKlaviyoID(key string) bool {
 	return len(key) == 6 && key != strings.ToLower(key) && !strings.ContainsAny(key, " -_.")
 }
 
-// Slug joins a flow's name and id into text that is fit for a file's name.
-func Slug(name, id string) string {
-	const longest = 48
-	var parts []string
-	length := 0
-	for _, word := range textfile.Words(name) {
-		if length += len(word) + 1; length > longest {
-			break
-		}
-		parts = append(parts, word)
-	}
-	// Ids differ by letter case, so theirs is kept.
-	id = strings.Map(func(r rune) rune {
-		if r >= '0' && r <= '9' || r >= 'A' && r <= 'Z' || r >= 'a' && r <= 'z' {
-			return r
-		}
-		return -1
-	}, id)
-	if id != "" {
-		parts = append(parts, id[:min(len(id), longest)])
-	}
-	return strings.Join(parts, "-")
-}
-
 // flow is one definition on its way to being a journey.
 type flow struct {
 	header
@@ -111,7 +86,8 @@ type flow struct {
 	triggerMetric string // its id
 	checksAlways  bool   // the flow's filter stops buyers before every message
 
-	anyLive, anyMarketing bool // among its messages
+	anyLive   bool // among its messages
+	marketing int  // messages that are not transactional
 }
 
 func (f *flow) journey(definition jsondoc.Object) *journey.Journey {
@@ -176,10 +152,11 @@ func (f *flow) readReentry(j *journey.Journey, at jsondoc.Value, filter filter) 
 	cooldown, _ := span(duration, unit)
 	j.Entry.Cooldown = max(cooldown, filter.cooldown)
 	// A list or segment lets a person in once unless told otherwise; an event
-	// does each time. That is harmless when the messages are receipts, or when a
-	// new event ends the pass before it.
+	// does each time. That is meant for receipts, a lone thank-you and a date
+	// that recurs, and harmless when a new event ends the pass before it.
 	repeats := at.IsObject() || j.Entry.Trigger == "event"
-	j.Entry.Reentry = repeats && (j.Entry.Cooldown > 0 || f.anyMarketing && !filter.restarts)
+	pesters := f.marketing > 1 || f.marketing == 1 && filter.stopsBuyers
+	j.Entry.Reentry = repeats && (j.Entry.Cooldown > 0 || pesters && !filter.restarts && j.Entry.Trigger != "date")
 	if !j.Entry.Reentry {
 		j.Entry.Cooldown = 0
 	}

@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"example.com/lifecycle/lifecycle-lint/internal/phrase"
 	rest "example.com/lifecycle/pkg/klaviyo"
 	"example.com/lifecycle/pkg/textfile"
 )
@@ -88,7 +89,7 @@ func (p *puller) save(ctx context.Context, id string) error {
 	if err != nil {
 		return err
 	}
-	name := Slug(file.Data.Attributes.Name, id) + ".json"
+	name := phrase.Slug(file.Data.Attributes.Name, id) + ".json"
 	if old, err := os.ReadFile(filepath.Join(p.dir, name)); err == nil && bytes.Equal(old, text) {
 		p.Unchanged = append(p.Unchanged, name)
 		return nil
@@ -116,7 +117,7 @@ func earlierFiles(dir string) map[string]string {
 		var file flowFile
 		text, err := textfile.Read(filepath.Join(dir, entry.Name()), maxFileBytes)
 		if err == nil && json.Unmarshal(text, &file) == nil && file.Meta.Version > 0 &&
-			entry.Name() == Slug(file.Data.Attributes.Name, file.Data.ID)+".json" {
+			entry.Name() == phrase.Slug(file.Data.Attributes.Name, file.Data.ID)+".json" {
 			files[file.Data.ID] = entry.Name()
 		}
 	}

@@ -194,7 +194,7 @@ func (w *workflow) describeEntry(j *journey.Journey, entries []*node) {
 			}
 		}
 	}
-	j.Audience.Pos, j.Entry.ReentryPos = j.Entry.Pos, j.Entry.Pos
+	j.Audience.Pos = j.Entry.Pos
 }
 
 // noteUncounted names the nodes that may reach or hold a customer and were not counted.

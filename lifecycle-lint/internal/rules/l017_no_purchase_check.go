@@ -62,6 +62,18 @@ func checkPurchases(p *Pass) {
 	if !byStep && !whole {
 		return
 	}
+	entry := outside
+	if whole {
+		entry = started
+	}
+	if unchecked := uncheckedMessages(p, entry); len(unchecked) > 0 {
+		p.Report(Defect{Step: unchecked[0], Fix: purchaseFix(j.ImportedFrom), Detail: i18n.M(
+			"Quem compra durante a espera ainda recebe %s.", "Whoever buys during the delay still gets %s.", labels(unchecked))})
+	}
+}
+
+// uncheckedMessages returns the messages that some path reaches in the stale state.
+func uncheckedMessages(p *Pass, entry chase) []*journey.Step {
 	var unchecked []*journey.Step
 	seen := make([][chases]bool, len(p.Flow.Nodes))
 	var walk func(v int, state chase)
@@ -70,38 +82,31 @@ func checkPurchases(p *Pass) {
 			return
 		}
 		seen[v][state] = true
-		switch step := p.Flow.Nodes[v].Step; {
-		case step == nil:
-		case state == outside:
-			if stepRecovers(step) {
-				walk(v, started)
-				return
-			}
-		case step.Type == journey.Message:
-			if state == stale && !checksPurchase(j, step) && !slices.Contains(unchecked, step) {
+		if step := p.Flow.Nodes[v].Step; step != nil {
+			state = state.after(p.Journey, step)
+			if state == stale && step.Type == journey.Message && !slices.Contains(unchecked, step) {
 				unchecked = append(unchecked, step)
 			}
-			if state != stale || checksPurchase(j, step) {
-				state = reminded
-			}
-		case step.Type == journey.Delay && state == reminded && !step.Throttle:
-			state = stale
-		case state == stale && checksPurchase(j, step):
-			state = reminded
 		}
 		for _, next := range p.Flow.Nodes[v].Next {
 			walk(next, state)
 		}
 	}
-	if whole {
-		walk(0, started)
-	} else {
-		walk(0, outside)
+	walk(0, entry)
+	return unchecked
+}
+
+func (c chase) after(j *journey.Journey, step *journey.Step) chase {
+	if c == outside && stepRecovers(step) {
+		c = started
 	}
-	if len(unchecked) > 0 {
-		p.Report(Defect{Step: unchecked[0], Fix: purchaseFix(j.ImportedFrom), Detail: i18n.M(
-			"Quem compra durante a espera ainda recebe %s.", "Whoever buys during the delay still gets %s.", labels(unchecked))})
+	switch {
+	case c == started && step.Type == journey.Message, c == stale && checksPurchase(j, step):
+		return reminded
+	case c == reminded && step.Type == journey.Delay && !step.Throttle:
+		return stale
 	}
+	return c
 }
 
 func purchaseFix(platform journey.Platform) i18n.Message {
@@ -125,8 +130,10 @@ func journeyRecovers(j *journey.Journey) bool {
 	if !j.Imported() {
 		name += " " + j.ID
 	}
+	// In a shop's Klaviyo, a flow called just "Checkout" is a recovery. Elsewhere it may be a hotel's.
+	aboutCart := hasStem(name, "cart ", "carrinho") || j.ImportedFrom == journey.Klaviyo && hasStem(name, "checkout", "browse ")
 	return namesRecovery(name) || namesRecovery(j.Audience.Segment) || namesRecovery(j.Entry.Event) ||
-		hasStem(name, "cart ", "carrinho") && !hasStem(name, "post ", "pos ", "confirm") ||
+		aboutCart && !hasStem(name, "post ", "pos ", "after ", "confirm", "thank", "complet") ||
 		slices.Contains([]string{
 			"metric checkout started", "metric started checkout", "metric added to cart", "metric viewed product",
 			"shopify checkouts create", "shopify checkouts update", "shopify carts create", "shopify carts update",
@@ -139,7 +146,7 @@ func stepRecovers(step *journey.Step) bool { return namesRecovery(step.Label()) 
 func namesRecovery(name string) bool {
 	lower := strings.ToLower(name)
 	return (strings.Contains(lower, "abandon") || strings.Contains(lower, "recover") || strings.Contains(lower, "recupera")) &&
-		hasStem(name, "cart ", "carts ", "cartaban", "abandonedcart", "checkout", "brows", "basket", "carrinho", "carrito", "navegac", "panier")
+		hasStem(name, "cart ", "carts ", "cartaban", "abandonedcart", "checkout", "brows", "site ", "basket", "carrinho", "carrito", "navegac", "panier")
 }
 
 // stopsBuyers reports whether a journey written by hand takes buyers out as a

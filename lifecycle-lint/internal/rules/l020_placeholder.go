@@ -35,8 +35,8 @@ steps:
     content: {subject: "Welcome to the course, {{ first_name }}"}
 `,
 	Check: func(p *Pass) {
-		for i := range p.Journey.Steps {
-			if step := &p.Journey.Steps[i]; step.Type == journey.Message && !step.Draft {
+		for step := range p.Steps(journey.Message) {
+			if goesOut(p.Journey, step) {
 				reportPlaceholder(p, step)
 			}
 		}

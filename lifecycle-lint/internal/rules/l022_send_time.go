@@ -90,7 +90,7 @@ func timedSends(p *Pass) []timedSend {
 			if seen[step] = true; step != send.clock {
 				send.at = send.at.Add(step.Wait)
 			}
-			if send.message = step; step.Type == journey.Message && !(step.Draft && p.Journey.Live()) {
+			if send.message = step; step.Type == journey.Message && goesOut(p.Journey, step) {
 				sends = append(sends, send)
 			}
 		}

@@ -37,10 +37,13 @@ steps:
 	},
 }
 
+// goesOut reports whether a message is sent, or will be once its whole flow is switched on.
+func goesOut(j *journey.Journey, message *journey.Step) bool { return !message.Draft || !j.Live() }
+
 func reportDrafts(p *Pass) {
 	var drafts []*journey.Step
 	for _, node := range p.Flow.Nodes {
-		if step := node.Step; step != nil && step.Type == journey.Message && step.Draft && !slices.Contains(drafts, step) {
+		if step := node.Step; step != nil && step.Type == journey.Message && !goesOut(p.Journey, step) && !slices.Contains(drafts, step) {
 			drafts = append(drafts, step)
 		}
 	}
@@ -65,7 +68,7 @@ func reportSmartSending(p *Pass, channel journey.Channel) {
 	}
 	var dropped []*journey.Step
 	sends := func(step *journey.Step) bool {
-		return step.Channel == channel && !step.Draft && !slices.Contains(dropped, step)
+		return step.Channel == channel && goesOut(p.Journey, step) && !slices.Contains(dropped, step)
 	}
 	eachGap(p.Flow, widest.SmartSending, sends, func(g gap) bool {
 		if !sends(g.to) {
