@@ -2,7 +2,6 @@ package scan
 
 import (
 	"cmp"
-	"maps"
 	"math"
 	"slices"
 	"strconv"
@@ -11,12 +10,8 @@ import (
 	"example.com/lifecycle/pkg/stats"
 )
 
-const (
-	// fewValues is the most distinct values at which a number is cut at each of them.
-	fewValues = 16
-	// maxValues caps the values of one category that are searched, which bounds a cube's size.
-	maxValues = 64
-)
+// maxValues caps the values of one category that are searched, which bounds a cube's size.
+const maxValues = 64
 
 // axis is a column cut into bins. The last bin holds the rows that meet no condition.
 type axis struct {
@@ -91,33 +86,6 @@ func (a *axis) binNumbers(numbers []float64, rows rowOrder, floor int) []stats.C
 		groups = append(groups, below[i+1], minus(below[blank], below[i+1]))
 	}
 	return groups
-}
-
-// cutsOf gives the deciles, or every value where there are few. The largest value
-// is no cut, since nobody is above it.
-func cutsOf(numbers []float64) []float64 {
-	filled := make([]float64, 0, len(numbers))
-	distinct := map[float64]bool{}
-	for _, x := range numbers {
-		if !math.IsNaN(x) {
-			filled = append(filled, x)
-			if len(distinct) <= fewValues {
-				distinct[x] = true
-			}
-		}
-	}
-	cuts := slices.Sorted(maps.Keys(distinct))
-	if len(cuts) <= fewValues {
-		return cuts[:max(0, len(cuts)-1)]
-	}
-	slices.Sort(filled)
-	cuts = nil
-	for k := 1; k <= 9; k++ {
-		if cut := filled[(k*len(filled)+9)/10-1]; cut < filled[len(filled)-1] && !math.IsInf(cut, 0) {
-			cuts = append(cuts, cut)
-		}
-	}
-	return slices.Compact(cuts)
 }
 
 // binCategory fills the axis and returns the groups that one value or a blank sets apart.
