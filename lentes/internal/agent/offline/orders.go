@@ -150,9 +150,10 @@ func (t *turn) describeProfile(ctx context.Context) {
 	t.say("Seu nível de fidelidade é %s.", "Your loyalty tier is %s.", p.Tier)
 }
 
-func day(t time.Time) i18n.Message {
-	return i18n.M("%[1]s", "%[2]s", t.Format("02/01/2006"), t.Format("2 January 2006"))
-}
+// day is a date as each language writes it.
+type day time.Time
+
+func (d day) In(l i18n.Lang) string { return time.Time(d).Format(l.T("02/01/2006", "2 January 2006")) }
 
 func money(amount float64, currency string) i18n.Message {
 	if currency == "BRL" {
