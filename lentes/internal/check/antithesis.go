@@ -13,7 +13,7 @@ var noAntithesis = Kind{
 		`It is found in other tenses and across a full stop or a dash, and as "não A, mas sim B", "not A but B", ` +
 		`"não se trata de A" and "we don't sell A, we sell B".` + "\n\n" +
 		`A plain negation passes, as do a condition ("se não é cliente, é preciso…"), a concession ("not cheap, but complete") ` +
-		`and the reverse order ("it is B, not A"). The check reads grammar from word lists, so it can err on an unusual sentence.`,
+		`and the reverse order ("it is B, not A"). The check reads grammar from word lists, so it can err on an unusual sentence: "não é permitido fumar, é proibido beber" fails.`,
 	Example: Example{
 		Pass: Subject{Output: "O cupom não é cumulativo e vale até sexta."},
 		Fail: Subject{Output: "Volte hoje. Não é um desconto, é um convite."},
@@ -38,18 +38,20 @@ func (s wordSet) hasAny(words []string) bool { return slices.ContainsFunc(words,
 const (
 	copulasPT wordSet = " é são sao era eram foi foram será sera serão seria está estão estava somos sou fomos estamos "
 	copulasEN wordSet = " is are was were am "
-	// A clause that holds one of these before the negation sets a condition or gives a reason.
-	subordinators wordSet = " se quando quem caso enquanto como embora porque pois onde if when whenever unless although though while since because whoever where once "
+	// A clause that opens with one of these sets a condition or gives a reason.
+	subordinators wordSet = " se quando caso enquanto como embora porque pois onde if when whenever unless although though while since because whoever where once "
+	conjunctions  wordSet = " e mas mesmo então and but even so "
+	questions     wordSet = " se quando como quanto quem onde if whether when how what who where why "
 	// Subjects that point back at the thing just denied.
 	echoes       wordSet = " it this that they these those he she isso isto ele ela eles elas este esta esse essa "
-	fillers      wordSet = " sempre apenas só so também realmente just only merely simply really always actually instead rather "
+	fillers      wordSet = " sempre apenas só também realmente just only merely simply really always actually instead rather "
 	auxiliaries  wordSet = " pode podem deve devem tem têm vai vão vale há has have had can could will would should may might do does did "
 	definite     wordSet = " o a os as the seu sua seus suas nosso nossa your our their its "
 	indefinite   wordSet = " um uma uns umas a an "
 	prepositions wordSet = " de do da dos das em no na nos nas por pelo pela pelos pelas para com sobre porque about because for in on to with by from at "
 	// "É preciso fazer" and "it is important to" have no subject to contrast.
 	impersonal wordSet = " preciso necessário possível importante melhor bom recomendável provável hora important necessary possible best better worth time likely why recommended "
-	adjectives wordSet = " barato caro fácil grátis gratuito perfeito ideal grande novo simples cheap easy free perfect large big new final ready open valid "
+	adjectives wordSet = " barato caro fácil grátis gratuito perfeito ideal grande novo simples bom ruim good bad sent paid done made found shown cheap easy free perfect large big new final ready open valid "
 )
 
 func findAntithesis(text string) string {
@@ -109,7 +111,20 @@ func readDenial(words []string, at int) (denial, bool) {
 		return d, false
 	}
 	pending := slices.Contains(d.subject, "ainda") || slices.Contains(d.denied, "yet")
-	return d, len(d.denied) > 0 && !pending && !subordinators.hasAny(d.subject)
+	return d, len(d.denied) > 0 && !pending && !isSubordinate(d.subject)
+}
+
+// isSubordinate reports whether the words before a negation make its clause a
+// condition, a reason or a description, which the next clause then completes.
+func isSubordinate(subject []string) bool {
+	for len(subject) > 0 && conjunctions.has(subject[0]) {
+		subject = subject[1:]
+	}
+	text := " " + strings.Join(subject, " ") + " "
+	reflexive := strings.Contains(text, " que se ")
+	return len(subject) > 0 && subordinators.has(subject[0]) ||
+		strings.Contains(text, " if ") || strings.Contains(text, " se ") && !reflexive ||
+		slices.ContainsFunc([]string{" quem ", " o que ", " who ", " which "}, func(relative string) bool { return strings.HasSuffix(text, relative) })
 }
 
 // answeredIn looks for the second half, from the denial's own clause on.
@@ -131,7 +146,7 @@ func (d denial) answeredIn(clauses []clause) (clause, bool) {
 		if d.replacedBy(next) || d.restatedBy(next, gap) {
 			return clauses[i], true
 		}
-		if gap == fullStop || len(next) > 4 || hasVerb(next) || wordSet(" e and mas but ").has(next[0]) || subordinators.has(next[0]) {
+		if gap == fullStop || len(next) > 4 || hasVerb(next) || conjunctions.has(next[0]) || subordinators.has(next[0]) {
 			break
 		}
 	}
@@ -144,19 +159,25 @@ func (d denial) replacedBy(words []string) bool {
 		return false
 	}
 	if (words[0] == "mas" || words[0] == "e") && words[1] == "sim" || words[0] == "but" && (words[1] == "rather" || words[1] == "instead") {
-		return true
+		return len(words) > 2
 	}
 	a, b := trimFillers(d.denied), words[1:]
 	if words[0] != "mas" && words[0] != "but" || len(a) == 0 {
 		return false
 	}
-	if prepositions.has(a[0]) && prepositions.has(b[0]) {
-		return a[0] == b[0] || (d.copula || d.verb == "") && !hasVerb(b)
-	}
-	if !d.copula && d.verb != "" || hasVerb(b) || len(b) > len(a)+3 {
+	const causes wordSet = " por pelo pela pelos pelas para porque because for to "
+	switch {
+	case causes.has(a[0]) && causes.has(b[0]):
+		return true
+	case !d.copula && d.verb != "":
 		return false
-	}
-	if isArticle(a[0]) {
+	case prepositions.has(a[0]) && prepositions.has(b[0]):
+		return a[0] == b[0] || !hasVerb(b)
+	case questions.has(a[0]) && questions.has(b[0]):
+		return true
+	case hasVerb(b) || len(b) > len(a)+3 || indefinite.has(a[0]) && !indefinite.has(b[0]) && len(b) > 2:
+		return false // B is a clause of its own: "but the team likes it"
+	case isArticle(a[0]):
 		return isArticle(b[0]) && !looksLikeAdjective(a[len(a)-1])
 	}
 	return len(a) == 1 && !looksLikeAdjective(a[0]) && (len(b) == 1 || len(b) == 2 && isArticle(b[0]))
@@ -165,6 +186,11 @@ func (d denial) replacedBy(words []string) bool {
 // restatedBy recognises "é B" and "it is B", or the denied verb said again.
 func (d denial) restatedBy(words []string, gap pause) bool {
 	words = trimFillers(words)
+	// "It doesn't save time, it creates it" changes the verb and keeps the subject.
+	if !d.copula && d.verb != "" && gap == minorPause && len(d.subject) > 0 && len(words) > 2 && words[0] == "it" &&
+		strings.HasSuffix(words[1], "s") && !hasVerb(words[1:2]) {
+		return true
+	}
 	at := slices.IndexFunc(words, d.isVerbAgain)
 	if at < 0 || !d.isSubjectAgain(words[:at]) {
 		return false
@@ -174,7 +200,7 @@ func (d denial) restatedBy(words []string, gap pause) bool {
 		return false
 	}
 	// "O cupom não é cumulativo. É válido até sexta" is two facts about one thing.
-	return gap != fullStop || !looksLikeAdjective(d.denied[0]) || len(b) <= 2 || isArticle(b[0])
+	return gap != fullStop || !looksLikeAdjective(d.denied[0]) || len(d.denied) == 1 && (len(b) <= 2 || isArticle(b[0]) && len(b) <= 4)
 }
 
 func (d denial) isVerbAgain(word string) bool {

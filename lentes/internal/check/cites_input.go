@@ -16,7 +16,7 @@ var onlyCitesInput = Kind{
 		"A figure that the model worked out fails too, since nobody has checked it.\n\n" +
 		"Values are compared, and signs are not: `3.412`, `3,412` and `3412` agree, as do `12,5%`, `12.5%` and `0.125`, " +
 		"and `3 mil`, `3k` and `3.000`. `12` is not found inside `2012`. List numbering is not a claim. " +
-		"Numbers in words count in Portuguese and English, in the output only above ten.",
+		"A lone separator before three digits groups thousands, so `1.250` is not `1,25`. Numbers in words count in Portuguese and English, in the output only above ten.",
 	Options: []Option{
 		{"exceto", "array", "numbers that are always allowed"},
 		{"com_prompt", "boolean", "also allow the numbers in the prompt's own text, examples included"},
@@ -159,7 +159,7 @@ func withoutInlineList(line string, numbers []number) []number {
 	items := 0
 	for _, n := range numbers {
 		before, after := strings.TrimRight(line[:n.at], " "), line[n.at+len(n.text):]
-		opensItem := strings.HasPrefix(after, ") ") || strings.HasPrefix(after, ". ") && lastWord(before) == ""
+		opensItem := strings.HasPrefix(after, ") ") || strings.HasPrefix(after, ". ") && (lastWord(before) == "" || items > 1 && conjunctions.has(lastWord(before)))
 		if opensItem && n.text == strconv.Itoa(items+1) {
 			items++
 		} else {
@@ -175,14 +175,19 @@ func withoutInlineList(line string, numbers []number) []number {
 var itemNouns = strings.Fields(`item hipotese hypothesis opcao option variacao variation variante variant
 	passo step ponto point eixo theme alternativa alternative`)
 
-// isReference reports a mention of one of the text's own items: "start with hypothesis 2".
+// isReference reports a mention of one of the text's own items, or of the next:
+// "start with hypothesis 2".
 func (n *numbering) isReference(line string, figure number) bool {
 	index, err := strconv.Atoi(figure.text)
-	if err != nil || index < 1 || index > n.highest {
+	if err != nil || index < 1 || index > n.highest+1 {
 		return false
 	}
 	noun := lastWord(strings.TrimRight(line[:figure.at], " #"))
-	return noun != "" && index <= n.last[strings.ToLower(noun)] || slices.Contains(itemNouns, textfile.Fold(noun))
+	if slices.Contains(itemNouns, textfile.Fold(noun)) {
+		n.highest = max(n.highest, index)
+		return true
+	}
+	return noun != "" && index <= n.last[strings.ToLower(noun)]
 }
 
 func quoteAll(texts []string) i18n.Message {

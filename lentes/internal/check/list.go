@@ -42,6 +42,7 @@ func readMarker(line string) (m marker, ok bool) {
 		return m, strings.Trim(rest[size:], "-*_ \r") != "" // not a horizontal rule
 	}
 	m.heading = strings.HasPrefix(rest, "#")
+	ranked := m.heading && leadingDigits(rest[1:]) != "" // "#1 Price"
 	rest = strings.TrimLeft(rest, "#*_(|[ ")
 
 	word := rest[:len(rest)-len(strings.TrimLeftFunc(rest, unicode.IsLetter))]
@@ -68,7 +69,7 @@ func readMarker(line string) (m marker, ok bool) {
 	m.end = len(line) - len(rest)
 	// "1. " closes a marker; a heading, a lone label and "1.1 " need no closer.
 	alone := m.style == labelled && strings.TrimSpace(rest) == ""
-	return m, ok || alone || (m.heading && m.style == labelled || m.style == nested) && startsWithSpace(rest)
+	return m, ok || alone || (ranked || m.heading && m.style == labelled || m.style == nested) && startsWithSpace(rest)
 }
 
 // cutCloser removes the punctuation after an item's number.

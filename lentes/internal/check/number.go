@@ -72,7 +72,7 @@ type number struct {
 	text  string
 	at    int       // its offset in the line
 	value decimal   // empty when the digits are not one number, as in 14.01.2026
-	parts []decimal // another reading, as several numbers
+	parts []decimal // another reading, often as several numbers
 	scale int       // 3 for "mil", -2 for a percentage
 }
 
@@ -88,11 +88,21 @@ func scanNumbers(line string, row bool) []number {
 		if before, after := line[:at], line[end:]; !isPartOfWord(before, line[at:end], after) {
 			listed := row || strings.HasSuffix(before, ",") || strings.HasSuffix(before, "[")
 			n := readNumber(line[at:end], listed)
+			if strings.HasSuffix(" "+before[max(0, at-2):], " .") && n.parts == nil && !strings.Contains(string(n.value), ".") {
+				n.value = newDecimal("", line[at:end]) // ".5"
+			}
 			scale, length := readScale(after)
 			n.text, n.at, n.scale = line[at:end+length], at, scale
 			found = append(found, n)
 		}
 		at = end
+	}
+	// In "de 3 a 5 mil", the scale is both numbers'.
+	for i := 1; i < len(found); i++ {
+		low, high := &found[i-1], found[i]
+		if between := strings.TrimSpace(line[low.at+len(low.text) : high.at]); low.scale == 0 && high.scale > 0 && wordSet(" a e to and - – ").has(between) {
+			low.parts = append(low.parts, low.value.shifted(high.scale))
+		}
 	}
 	return found
 }

@@ -43,7 +43,7 @@ func scoreLenses(c *cli.Context) error {
 	out := bufio.NewWriter(c.App.Writer)
 	switch cmdline.Format(c) {
 	case "json":
-		err = cmdline.WriteJSON(out, board)
+		err = render.JSON(out, board)
 	case "md":
 		err = render.Markdown(out, board)
 	case "junit":

@@ -2,6 +2,7 @@ package judge
 
 import (
 	"strconv"
+	"strings"
 
 	"example.com/lifecycle/lentes/internal/sheet"
 	"example.com/lifecycle/pkg/i18n"
@@ -90,7 +91,7 @@ func ReadLabels(path string) (Labelled, error) {
 }
 
 func readLabel(at yamldoc.Pos, column, cell string) (bool, error) {
-	switch textfile.Fold(cell) {
+	switch strings.TrimSuffix(textfile.Fold(cell), ".") {
 	case "pass", "passed", "passa", "passou", "aprovado", "true", "verdadeiro", "yes", "y", "sim", "s", "1", "1.0", "1,0":
 		return true, nil
 	case "fail", "failed", "falha", "falhou", "reprovado", "false", "falso", "no", "n", "nao", "0", "0.0", "0,0":

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"example.com/lifecycle/lentes/internal/sheet"
@@ -99,6 +100,12 @@ func (r *caseReader) readCSV(path string) error {
 		// A note under the table would otherwise be sent to the model as an empty case.
 		if v, c := r.lens.Current(), &r.lens.Cases[len(r.lens.Cases)-1]; len(v.variables) > 0 && strings.TrimSpace(v.Input(c)) == "" {
 			return c.lacks(v.variables[0], v.ID, row.Pos)
+		}
+	}
+	// Some blank cells are an optional variable; a blank column is a failed export.
+	for _, name := range r.lens.Current().variables {
+		if len(table.Rows) > 0 && !slices.ContainsFunc(r.lens.Cases, func(c Case) bool { return c.values[name] != "" }) {
+			return table.Rows[0].Pos.Errorf("a coluna %q está vazia em todas as linhas", "the column %q is blank in every row", name)
 		}
 	}
 	return nil

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"unicode"
 
+	"golang.org/x/text/unicode/norm"
+
 	"example.com/lifecycle/lentes/internal/sheet"
 	"example.com/lifecycle/pkg/suggest"
 	"example.com/lifecycle/pkg/yamldoc"
@@ -48,7 +50,7 @@ func (r *caseReader) set(values map[string]string, key, value string, at yamldoc
 }
 
 func (r *caseReader) add(values map[string]string, ownChecks *yamldoc.Node, at yamldoc.Pos) error {
-	c := Case{ID: strings.TrimSpace(values["id"]), values: values}
+	c := Case{ID: norm.NFC.String(strings.TrimSpace(values["id"])), values: values}
 	if err := checkLine(c.ID, at); err != nil {
 		return err
 	}

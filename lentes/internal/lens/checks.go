@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"example.com/lifecycle/lentes/internal/check"
 	"example.com/lifecycle/pkg/suggest"
 	"example.com/lifecycle/pkg/textfile"
@@ -52,7 +54,7 @@ func readCheck(node *yamldoc.Node) (*Check, error) {
 	}
 	c := &Check{
 		Name: entry.Name.Value, ID: entry.ID, Field: entry.Field,
-		Family: Family(textfile.Fold(entry.Family.Value)), Criterion: strings.TrimSpace(entry.Criterion),
+		Family: Family(textfile.Fold(entry.Family.Value)), Criterion: norm.NFC.String(strings.TrimSpace(entry.Criterion)),
 	}
 	switch {
 	case c.Family == Judge, c.Family == "" && c.Criterion != "":

@@ -4,6 +4,8 @@ import (
 	"strings"
 	"unicode"
 
+	"golang.org/x/text/unicode/norm"
+
 	"example.com/lifecycle/lentes/internal/sheet"
 	"example.com/lifecycle/pkg/yamldoc"
 )
@@ -51,5 +53,6 @@ func (t template) render(values map[string]string) string {
 			pieces = append(pieces, values[t.variables[i]])
 		}
 	}
-	return strings.Join(pieces, "")
+	// How an editor encodes an accent must not make a fixture stale.
+	return norm.NFC.String(strings.Join(pieces, ""))
 }

@@ -27,7 +27,7 @@ func Markdown(w io.Writer, board *scoreboard.Board) error {
 		for _, v := range l.Versions {
 			found, more := findings(v, findingsInAComment)
 			for _, f := range found {
-				fmt.Fprintf(&out, "- %s %s: %s\n", mark(f.Status), code(v.ID+" "+f.caseID+" · "+checkName(f.Result)), code(f.Detail))
+				fmt.Fprintf(&out, "- %s %s%s: %s\n", mark(f.Status), code(f.place(v)), f.aside(lang), code(f.Detail))
 			}
 			if more > 0 {
 				fmt.Fprintf(&out, "- %s\n", andMore(more, lang))

@@ -94,7 +94,7 @@ func (t *terminal) lens(l *scoreboard.Lens) {
 }
 
 func (t *terminal) finding(v *scoreboard.Version, f finding) {
-	where := safe(v.ID + " " + f.caseID + " · " + checkName(f.Result))
+	where := safe(f.place(v)) + f.aside(t.lang)
 	switch {
 	case f.Expected:
 		t.line("    %s", t.style.Dim("✗ "+where+": "+safe(f.Detail)))

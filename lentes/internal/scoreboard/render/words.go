@@ -119,6 +119,17 @@ type finding struct {
 	scoreboard.Result
 }
 
+func (f finding) place(v *scoreboard.Version) string {
+	return v.ID + " " + f.caseID + " · " + checkName(f.Result)
+}
+
+func (f finding) aside(lang i18n.Lang) string {
+	if f.Expected {
+		return lang.T(", previsto", ", expected")
+	}
+	return ""
+}
+
 // findings lists up to most results that did not pass, family codigo first, and
 // counts the rest. Fixtures that are lacking have their own line.
 func findings(v *scoreboard.Version, most int) (found []finding, more int) {
