@@ -48,6 +48,7 @@ type Activity struct {
 	Name        string   `yaml:"name"` // an event's name, or an order's status
 	Amount      string   `yaml:"amount"`
 	Quantity    string   `yaml:"quantity"`     // multiplies Amount, where that is a unit price
+	Order       string   `yaml:"order"`        // the order's id, where each row is one of its items
 	NotActivity []string `yaml:"not_activity"` // values of Name that show no life in the customer
 }
 

@@ -59,6 +59,7 @@ func (a Activity) entries(nameMeans string) []entry {
 		{"name", text(a.Name), nameMeans},
 		{"amount", text(a.Amount), "money"},
 		{"quantity", text(a.Quantity), "multiplies the amount"},
+		{"order", text(a.Order), "an order has several rows"},
 		{"not_activity", list(a.NotActivity), "these rows do not count"},
 	}
 }

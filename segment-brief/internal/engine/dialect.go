@@ -28,12 +28,19 @@ func (d Dialect) Plain(column Column) string {
 		return "(" + name + " ->> '$')"
 	case column.Native == "JSON":
 		return "json_format(" + name + ")"
-	case column.Native == "FLOAT" || column.Native == "REAL": // or 29.85 would be 29.850000381
-		return "CAST(" + AsText(name) + " AS DOUBLE)"
+	case column.Native == "FLOAT" || column.Native == "REAL": // through text, or 29.85 would be 29.850000381
+		return finite("CAST(" + AsText(name) + " AS DOUBLE)")
+	case column.Native == TypeReal:
+		return finite(name)
 	case column.Native == column.Type:
 		return name
 	}
 	return "CAST(" + name + " AS " + column.Type + ")"
+}
+
+// finite makes NaN and infinity blank: one of them would spoil every sum.
+func finite(expr string) string {
+	return "CASE WHEN abs(" + expr + ") < 1e308 THEN " + expr + " END"
 }
 
 // DayNumber returns a date or a timestamp as whole days since 1970.

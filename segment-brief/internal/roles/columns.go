@@ -61,14 +61,14 @@ func guessCustomers(table *source.Table, id *source.Column, needsOutcome bool) c
 		})),
 	}
 	if needsOutcome {
-		customers.Outcome = guessOutcome(table)
+		customers.Outcome = GuessOutcome(table)
 		customers.Tenure = nameOf(named(table, tenures, func(c *source.Column) bool { return c.Kind == engine.Number }))
 	}
 	return customers
 }
 
-// guessOutcome finds a yes/no column that is named for churn, or a status with one value that means it.
-func guessOutcome(table *source.Table) string {
+// GuessOutcome finds a yes/no column that is named for churn, or a status with one value that means it.
+func GuessOutcome(table *source.Table) string {
 	yesOrNo := func(value string) bool {
 		_, ok := YesNo(value)
 		return ok
@@ -85,14 +85,13 @@ func guessOutcome(table *source.Table) string {
 }
 
 // matching returns the values that hold one of the words, once for all their spellings.
-func matching(values []string, words header.Vocabulary) []string {
-	values = slices.Compact(slices.Sorted(slices.Values(values)))
-	seen := map[string]bool{}
-	return slices.DeleteFunc(values, func(value string) bool {
-		repeated := seen[source.Fold(value)]
-		seen[source.Fold(value)] = true
-		return repeated || !words.In(value)
-	})
+func matching(values []string, words header.Vocabulary) (found []string) {
+	for _, value := range slices.Compact(slices.Sorted(slices.Values(values))) {
+		if words.In(value) && !slices.ContainsFunc(found, func(other string) bool { return source.Fold(other) == source.Fold(value) }) {
+			found = append(found, value)
+		}
+	}
+	return found
 }
 
 // guessActivity returns a table's roles as events or as orders, leaving the other empty.
@@ -112,6 +111,10 @@ func guessActivity(table *source.Table, customer *source.Column) (events, orders
 	paidMostly := amount != nil && 10*len(amount.Sample) >= 9*len(customer.Sample) && amount.Share(func(v string) bool { return strings.Trim(v, "0.,") == "" }) < 0.3
 	if !saysEvents && (saysOrders || paidMostly) {
 		activity.Name = nameOf(named(table, statuses, isName))
+		activity.Order = nameOf(named(table, orderWords+" name", func(c *source.Column) bool {
+			shopify := c.Share(func(v string) bool { return v[0] == '#' }) == 1
+			return (orderIDs.Covers(c.Name) || shopify) && (c.Kind == engine.Text || c.Type == engine.TypeWhole) && !c.Unique() && c.Distinct() >= customer.Distinct()
+		}))
 		return config.Activity{}, activity
 	}
 	activity.Name = nameOf(namedOrFirst(table, eventNames, isName))

@@ -71,7 +71,7 @@ type link struct {
 	score               float64
 }
 
-// idScore is how much a column's name and type sound like a customer's id, from 0 to 4.
+// idScore is how much a column's name and type sound like a customer's id, from 0 to 5.
 // A column that cannot be one scores below zero.
 func idScore(column *source.Column) int {
 	name := column.Name
@@ -79,6 +79,9 @@ func idScore(column *source.Column) int {
 	case column.Type != engine.TypeWhole && column.Type != engine.TypeText || len(column.Sample) == 0 || !column.Doubt.IsZero():
 		return -1
 	case header.Customer.In(name) && idFillers.Covers(name) && column.Share(func(v string) bool { return strings.Contains(v, " ") }) < 0.5:
+		if header.Vocabulary("unique unico").In(name) { // marketplaces give a buyer a new customer_id on each order
+			return 5
+		}
 		if header.ID.In(name) {
 			return 4
 		}
@@ -116,9 +119,14 @@ func bestLink(ctx context.Context, people, tables []*source.Table) (best link, e
 	return link{}, nil
 }
 
+// mayBeKey allows a column that is named as an id some repeats: exports do repeat rows.
+func mayBeKey(column *source.Column) bool {
+	return column.Unique() || idScore(column) >= 2 && 3*column.Distinct() >= 2*len(column.Sample)
+}
+
 func possibleLinks(customers, activity *source.Table) (links []link) {
 	for _, id := range customers.Columns {
-		if idScore(id) < 0 || 10*id.Distinct() < 8*len(id.Sample) {
+		if idScore(id) < 0 || !mayBeKey(id) {
 			continue
 		}
 		for _, ref := range activity.Columns {
@@ -167,7 +175,7 @@ func (l link) overlap(ctx context.Context) (float64, error) {
 func alone(ctx context.Context, tables []*source.Table, hasOutcome bool) (link, error) {
 	table := slices.MaxFunc(tables, func(a, b *source.Table) int { return a.Rows - b.Rows })
 	id := likeliestID(table, func(*source.Column) bool { return true })
-	if hasOutcome || guessTime(table) == nil || guessOutcome(table) != "" && (id == nil || id.Unique()) {
+	if hasOutcome || guessTime(table) == nil || GuessOutcome(table) != "" && (id == nil || id.Unique()) {
 		return link{customers: table, id: guessID(table)}, nil
 	}
 	// The table's own key may be called id, so a column that repeats comes first.
@@ -204,7 +212,7 @@ func likeliestID(table *source.Table, passes func(*source.Column) bool) (best *s
 func guessID(table *source.Table) *source.Column {
 	return likeliestID(table, func(c *source.Column) bool {
 		if idScore(c) >= 2 {
-			return 2*c.Distinct() > len(c.Sample) || idScore(c) == 4 && c.Distinct() > 20
+			return 2*c.Distinct() > len(c.Sample) || idScore(c) >= 4 && c.Distinct() > 20
 		}
 		if idScore(c) == 1 {
 			return c.Unique()

@@ -19,17 +19,16 @@ type Roles struct {
 	ID, Signup, Outcome, Value, Tenure *source.Column
 	OutcomeValue                       string // the value that counts, where the outcome is not yes or no
 
-	Activity                               *source.Table
-	Customer, Time, Name, Amount, Quantity *source.Column
-	NotActivity                            []string
-	Orders                                 bool
+	Activity                                      *source.Table
+	Customer, Time, Name, Amount, Quantity, Order *source.Column
+	Orders                                        bool
 }
 
 // Bind finds the tables and columns that file names.
 func Bind(file config.File, tables []*source.Table) (*Roles, error) {
 	var b binder
 	c, a := file.Customers, file.Activity()
-	r := &Roles{Customers: b.table(tables, c.Table), Activity: b.table(tables, a.Table), NotActivity: a.NotActivity, Orders: file.Orders.Table != ""}
+	r := &Roles{Customers: b.table(tables, c.Table), Activity: b.table(tables, a.Table), Orders: file.Orders.Table != ""}
 	if t := r.Customers; t != nil {
 		r.ID, r.Signup, r.Value, r.Tenure = b.column(t, c.ID), b.column(t, c.Signup), b.column(t, c.Value), b.column(t, c.Tenure)
 		var name string
@@ -38,7 +37,7 @@ func Bind(file config.File, tables []*source.Table) (*Roles, error) {
 	}
 	if t := r.Activity; t != nil {
 		r.Customer, r.Time, r.Name = b.column(t, a.Customer), b.column(t, a.Time), b.column(t, a.Name)
-		r.Amount, r.Quantity = b.column(t, a.Amount), b.column(t, a.Quantity)
+		r.Amount, r.Quantity, r.Order = b.column(t, a.Amount), b.column(t, a.Quantity), b.column(t, a.Order)
 	}
 	return r, b.err
 }

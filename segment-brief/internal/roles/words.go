@@ -27,6 +27,7 @@ const (
 	unitPrices header.Vocabulary = "unit* price preco"
 	quantities header.Vocabulary = "quantity quantidade qty qtd qtde"
 	orderWords header.Vocabulary = "order* pedido* venda* sale sales compra* purchase* transa* invoice* fatura*"
+	orderIDs                     = orderWords + " " + header.ID + " " + header.Filler + " number numero num nr n"
 
 	outcomes  header.Vocabulary = "churn* cancelou cancelado canceled cancelled evadiu evasao evadido exited attrition saiu left lost lapsed inativo cancel*"
 	values    header.Vocabulary = "mrr mensalidade monthly_charges monthly_charge monthly_fee monthly_revenue valor_mensal arpu fee ltv clv revenue receita spend spent gasto ticket monetary charges amount valor price preco value"

@@ -36,6 +36,7 @@ type sheet struct {
 	head           []row    // the first rows of data
 	whole          bool     // head reaches the end
 	ragged         bool     // rows end at their last value, as in a workbook
+	tidied         bool     // its rows have been through tidy
 	commaSeparated bool
 }
 

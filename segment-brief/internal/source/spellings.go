@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
+	"golang.org/x/text/width"
 
 	"example.com/lifecycle/pkg/textfile"
 	"example.com/lifecycle/segment-brief/internal/engine"
@@ -24,9 +25,10 @@ type Level struct {
 	Spellings []string // as they are in the table, where it is on a server and cannot be changed
 }
 
-// Fold is what the spellings of one value share: no case, accents or stray spaces.
+// Fold is what the spellings of one value share: no case, accents, stray spaces or final full stop.
 func Fold(value string) string {
-	return textfile.Fold(strings.Join(strings.Fields(value), " "))
+	folded := textfile.Fold(strings.Join(strings.Fields(width.Fold.String(value)), " "))
+	return cmp.Or(strings.TrimSuffix(folded, "."), folded)
 }
 
 // MergeSpellings gives each value of a category one spelling, the commonest, and fills the

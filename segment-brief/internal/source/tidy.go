@@ -104,7 +104,7 @@ func (l *Loader) loadSheet(ctx context.Context, table *Table, s *sheet) error {
 	}
 	l.noteLayout(table, s, left)
 	tidied := *s
-	tidied.head = head
+	tidied.head, tidied.tidied = head, true
 	return l.loadCSV(ctx, table, &tidied, file.Name(), ',')
 }
 
@@ -155,6 +155,7 @@ func (l *Loader) loadCSV(ctx context.Context, table *Table, s *sheet, path strin
 		engine.Literal(path), engine.Literal(string(separator)), strings.Join(types, ", "))
 	typing := l.newTyping(table, s.whole)
 	typing.pointByDefault, typing.locate = s.commaSeparated || s.ragged, s.locate
+	typing.untidied = !s.tidied
 	if err := typing.load(ctx, from); err != nil {
 		return err
 	}

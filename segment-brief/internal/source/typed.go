@@ -1,6 +1,7 @@
 package source
 
 import (
+	"cmp"
 	"context"
 	"database/sql/driver"
 	"fmt"
@@ -60,7 +61,7 @@ func (l *Loader) loadJSON(ctx context.Context, origin, path string) error {
 	err = l.DB.Store(ctx, Schema, staged, l.DB, fmt.Sprintf(
 		"FROM read_json(%s, sample_size = -1, records = true, field_appearance_threshold = 0, map_inference_threshold = -1, dateformat = 'none %%Y', timestampformat = 'none %%Y')", engine.Literal(path)))
 	if err != nil {
-		return fmt.Errorf("%s: %s", origin, strings.ReplaceAll(firstLine(err), path, origin))
+		return cmp.Or(ctx.Err(), fmt.Errorf("%s should hold one JSON object a line: %s", origin, strings.ReplaceAll(firstLine(err), path, origin)))
 	}
 	_, err = l.loadTyped(ctx, tableName(origin), origin, Schema+"."+staged)
 	return err
@@ -79,10 +80,7 @@ func (l *Loader) loadTyped(ctx context.Context, name, origin, from string) (*Tab
 		return nil, err
 	}
 	if err := l.readTyped(ctx, table, from); err != nil {
-		if ctx.Err() != nil {
-			return nil, ctx.Err()
-		}
-		return nil, fmt.Errorf("%s: %s", origin, firstLine(err))
+		return nil, cmp.Or(ctx.Err(), fmt.Errorf("%s: %s", origin, firstLine(err)))
 	}
 	return table, nil
 }
@@ -101,7 +99,7 @@ func (l *Loader) readTyped(ctx context.Context, table *Table, from string) error
 	if table.Rows, err = l.DB.Count(ctx, from); err != nil {
 		return err
 	}
-	from = table.countedDatesAsText(from)
+	from = table.disguisedAsText(from)
 	typing := l.newTyping(table, table.Rows <= sampleRows)
 	typing.pointByDefault = true
 	if slices.ContainsFunc(typing.evidence, func(e *evidence) bool { return e != nil && e.cells > 0 && e.fit("") != nil }) {
@@ -138,13 +136,14 @@ func (t *Table) describe(ctx context.Context, from string) (string, error) {
 	return "(SELECT " + strings.Join(cells, ", ") + " FROM " + from + ")", err
 }
 
-// countedDatesAsText hands the numbers that are really dates, such as Unix times, to typing.
-func (t *Table) countedDatesAsText(from string) string {
+// disguisedAsText hands to typing the numbers that are really dates, such as Unix times, or ids, such as 17850.0.
+func (t *Table) disguisedAsText(from string) string {
 	for _, column := range t.Columns {
-		if column.Kind != engine.Number || len(column.Sample) == 0 || !header.Time.In(column.Name) {
+		maybeID := column.Type == engine.TypeReal && (header.ID + " " + header.Customer).In(column.Name)
+		if column.Kind != engine.Number || len(column.Sample) == 0 || !maybeID && !header.Time.In(column.Name) {
 			continue
 		}
-		if best := newEvidence(column).fit(""); best != nil && best.kind() == engine.Date {
+		if best := newEvidence(column).fit(""); best != nil && (best.kind() == engine.Date || maybeID && best.sqlType == engine.TypeWhole) {
 			name := engine.Ident(column.Name)
 			from = fmt.Sprintf("(SELECT * REPLACE (%s AS %s) FROM %s)", engine.AsText(name), name, from)
 			column.Column = engine.NewColumn(column.Name, engine.TypeText)

@@ -2,6 +2,7 @@ package source
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -19,6 +20,7 @@ type typing struct {
 	*Loader
 	table          *Table
 	evidence       []*evidence // nil for a column that came with a type
+	untidied       bool        // the rows may include a subtotal, or the header again
 	seenAll        bool
 	pointByDefault bool                               // the format writes 1.234 for a fraction
 	locate         func(column int, value string) int // a value's line; nil where there are no lines
@@ -103,6 +105,11 @@ func (t *typing) load(ctx context.Context, from string) error {
 		if choices = t.choose(); slices.EqualFunc(loaded, choices, func(a, b choice) bool { return a.reading == b.reading }) {
 			t.conclude(choices)
 			return nil
+		}
+		for i, e := range t.evidence {
+			if t.untidied && loaded[i].reading != nil && e.fit("") == nil {
+				return errors.New("a row does not fit its column")
+			}
 		}
 	}
 }

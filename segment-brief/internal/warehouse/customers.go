@@ -65,6 +65,9 @@ func (w *Warehouse) Customers(ctx context.Context) (*Customers, error) {
 		return w.customers, nil
 	}
 	if w.roles.Activity == nil && w.roles.Outcome == nil {
+		if i := slices.IndexFunc(w.loader.Tables, func(t *source.Table) bool { return t.Rows == 0 }); i >= 0 {
+			return nil, fmt.Errorf("%s has no rows, and %w", w.loader.Tables[i].Origin, ErrNoOutcome)
+		}
 		return nil, ErrNoOutcome
 	}
 	defer w.loader.Progress(i18n.M("montando uma linha por cliente", "building one row a customer"))()

@@ -24,6 +24,10 @@ func (b *builder) fromOrders(ctx context.Context) (base, audience string, err er
 		cells[i] = fmt.Sprintf("%s AS trait_%d", trait.SQL(), i)
 		aggregates[i] = fmt.Sprintf("min_by(trait_%[1]d, ROW(day, coalesce(trait_%[1]d, ''))) AS %s", i, Ident("first_"+header.Slug(trait.Name)))
 	}
+	count := "count(*)"
+	if b.roles.Order != nil {
+		cells, count = append(cells, b.roles.Order.SQL()+" AS order_id"), "count(DISTINCT order_id)"
+	}
 	orders, err := b.activityRows(ctx, cells...)
 	if err != nil {
 		return "", "", err
@@ -33,7 +37,7 @@ func (b *builder) fromOrders(ctx context.Context) (base, audience string, err er
 		return "", "", err
 	}
 	before := fmt.Sprintf("FILTER (WHERE day <= %d)", cutoff)
-	a, err := b.reduce(ctx, orders, append(aggregates, "count(day) "+before+" AS then_frequency", "max(day) "+before+" AS then_last_day",
+	a, err := b.reduce(ctx, orders, append(aggregates, count+" AS orders", count+" "+before+" AS then_orders", "max(day) "+before+" AS then_last_day",
 		"sum(amount) "+before+" AS then_monetary", fmt.Sprintf("min(day) FILTER (WHERE day > %d) AS next_day", cutoff))...)
 	if err != nil {
 		return "", "", err
@@ -58,12 +62,12 @@ func (b *builder) fromOrders(ctx context.Context) (base, audience string, err er
 			return "", "", err
 		}
 	}
-	judged := from + " WHERE a.then_frequency > 0"
-	if err := b.leaveOutEchoes(ctx, judged, "a.frequency", "a.monetary", "a.last_day"); err != nil {
+	judged := from + " WHERE a.then_orders > 0"
+	if err := b.leaveOutEchoes(ctx, judged, "a.orders", "a.monetary", "a.last_day"); err != nil {
 		return "", "", err
 	}
 	var never int
-	if err := b.db.Row(ctx, "SELECT count(*) FILTER (a.then_frequency = 0), count(*) FILTER (a.id IS NULL) FROM "+from, &c.TooNew, &never); err != nil {
+	if err := b.db.Row(ctx, "SELECT count(*) FILTER (a.then_orders = 0), count(*) FILTER (a.id IS NULL) FROM "+from, &c.TooNew, &never); err != nil {
 		return "", "", err
 	}
 	if never > 0 {
@@ -85,11 +89,11 @@ func (b *builder) fromOrders(ctx context.Context) (base, audience string, err er
 func (b *builder) addHistory(prefix string, day int, daysToNext, lapsed string) {
 	c := b.c
 	b.derive("recency_days", fmt.Sprintf("%d - %slast_day", day, prefix), i18n.M("dias desde o último pedido", "days since the last order"), "")
-	b.derive("frequency", prefix+"frequency", i18n.M("pedidos", "orders"), "")
+	b.derive("frequency", prefix+"orders", i18n.M("pedidos", "orders"), "")
 	if b.roles.Amount != nil {
 		b.derive("monetary", "coalesce(round("+prefix+"monetary, 6), 0)", i18n.M("gasto total", "total spend"), "")
 		c.Value, c.ValueMeaning = c.Features[len(c.Features)-1].Name, i18n.M("gasto total até hoje", "total spend to date")
-		b.derive("average_order", fmt.Sprintf("coalesce(round(round(%[1]smonetary, 6) / %[1]sfrequency, 2), 0)", prefix), i18n.M("tíquete médio", "average order"), "")
+		b.derive("average_order", fmt.Sprintf("coalesce(round(round(%[1]smonetary, 6) / nullif(%[1]sorders, 0), 2), 0)", prefix), i18n.M("tíquete médio", "average order"), "")
 	}
 	c.clock = b.add("days_to_next_order", daysToNext)
 	b.leaveOut(c.clock, whyRevealing)

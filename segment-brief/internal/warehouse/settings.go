@@ -129,6 +129,18 @@ func (w *Warehouse) Config() config.File {
 // noteGuess says which columns were taken for what, unless a config or a flag said so.
 func (w *Warehouse) noteGuess() {
 	r := w.roles
+	for _, table := range w.loader.Tables {
+		if w.configPath == "" && table != r.Customers && table != r.Activity {
+			w.note(i18n.M("%s (%s) serve só para consultas: não tem papel no churn",
+				"%s (%s) is there only for queries: it has no role in churn", table.Name, rows(table.Rows)))
+		}
+	}
+	if w.configPath == "" && r.Customers != nil && r.Outcome == nil {
+		if outcome := roles.GuessOutcome(r.Customers); outcome != "" {
+			w.note(i18n.M("o churn vem de %s; para usar a coluna que já diz quem saiu, passe --outcome %q",
+				"churn is taken from %s; to use the column that already says who left, pass --outcome %q", r.Activity.Name, outcome))
+		}
+	}
 	if !w.guessed {
 		return
 	}
