@@ -238,6 +238,7 @@ func union(a, b []string) []string {
 // key is equal for equal sets.
 func (s *set) key() string {
 	key := strconv.AppendBool(strconv.AppendBool(make([]byte, 0, 96), s.present), s.absent)
+	key = strconv.AppendBool(key, s.only == nil)
 	for _, r := range s.ranges {
 		key = strconv.AppendFloat(append(strconv.AppendFloat(append(key, ' '), r.low, 'b', -1, 64), ' '), r.high, 'b', -1, 64)
 	}
