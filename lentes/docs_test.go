@@ -10,6 +10,10 @@ import (
 // pageSetups start the servers that a page's commands talk to, and return the
 // variables that point at them.
 var pageSetups = map[string]func(t *testing.T, page string) []string{
+	"README.md":     lensPage,
+	"comparing.md":  lensPage,
+	"lenses.md":     lensPage,
+	"recording.md":  lensPage,
 	"braintrust.md": braintrustPage,
 	"going-live.md": sitePage,
 	"own-agent.md":  ownAgentPage,
@@ -18,7 +22,7 @@ var pageSetups = map[string]func(t *testing.T, page string) []string{
 
 func TestDocs(t *testing.T) {
 	doctest.Run(t, doctest.Params{
-		Pages: []string{"docs/*.md"},
+		Pages: []string{"README.md", "docs/*.md"},
 		Tools: []string{"lentes"},
 		Setup: func(t *testing.T, page, _ string) []string {
 			if setup := pageSetups[filepath.Base(page)]; setup != nil {

@@ -69,7 +69,8 @@ func scoreAgainstPromptfoo(b *benchkit.B) {
 		b.Check(os.WriteFile(filepath.Join(dir, "promptfooconfig.yaml"), []byte(echoPromptfoo), 0o644))
 		promptfoo.Dir, promptfoo.Runs = dir, size.peerRuns
 		peer := b.Measure(promptfoo)
-		if want := fmt.Sprintf("%d passed", size.cases); !bytes.Contains(bytes.ReplaceAll(peer.Stdout, []byte(","), nil), []byte(want)) {
+		// Its exit code says that all passed; on a large run it ends before printing its totals.
+		if want := fmt.Sprintf("Running %d test cases", size.cases); !bytes.Contains(peer.Stdout, []byte(want)) {
 			b.Check(fmt.Errorf("promptfoo did not say %q:\n%.2000s", want, peer.Stdout))
 		}
 
@@ -77,7 +78,7 @@ func scoreAgainstPromptfoo(b *benchkit.B) {
 		b.Faster(what, ours.Wall, peer.Wall, size.times)
 		b.Faster(what+", as JSON", asJSON.Wall, peer.Wall, size.times)
 		b.Memory(what, asJSON, 100)
-		b.Note(what+", promptfoo", "%.0f MiB", peer.MiB)
+		b.Note(what+", promptfoo", "%.0f MiB, %.0f× the processor time", peer.MiB, float64(peer.CPU)/float64(ours.CPU))
 	}
 }
 

@@ -219,7 +219,8 @@ func TestAnOldVersionCanStayOnTheModelThatItFailedWith(t *testing.T) {
 	a.run(1, "score", "no longer fails", "add 'modelo: velho'")
 	a.edit("nomes.yaml", "id: v1,", "id: v1, modelo: velho,")
 	a.calls(0, 0, "score")
-	a.calls(6, 0, "record --model outro")
+	a.calls(6, 0, "record --model outro", "lentes diff nomes @novo @outro")
+	a.calls(12, 0, "record --all --repeat 2")
 }
 
 func TestDriftKeepsBothAndTellsNoiseFromChange(t *testing.T) {

@@ -75,7 +75,22 @@ func recordLenses(c *cli.Context) error {
 	if err != nil && done == (recording{}) {
 		return err
 	}
-	return errors.Join(err, printEither(c, done, done.in(cmdline.Lang(c))))
+	text := done.in(cmdline.Lang(c))
+	if err == nil {
+		text += comparisonHints(sets, cmdline.Lang(c))
+	}
+	return errors.Join(err, printEither(c, done, text))
+}
+
+// comparisonHints give the next step after recording a model that is not the lens's own.
+func comparisonHints(sets []*fixture.Set, lang i18n.Lang) (hints string) {
+	for _, set := range sets {
+		own := fixture.Selection{}.ModelOf(set.Lens, set.Version)
+		if set.Version == set.Lens.Current() && set.Model != own && slices.Contains(fixture.Models(set.Lens, set.Version), own) {
+			hints += "\n" + lang.T("Para comparar: lentes diff %s @%s @%s", "To compare: lentes diff %s @%s @%s", set.Lens.ID, own, set.Model)
+		}
+	}
+	return hints
 }
 
 func recordableSets(c *cli.Context, selection fixture.Selection) ([]*fixture.Set, error) {

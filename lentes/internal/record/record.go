@@ -30,10 +30,14 @@ type Job struct {
 }
 
 // Plan lists what is missing or stale, for at least repeats answers a case. With
-// all, it lists everything.
+// all, it lists everything. A retired set is never asked for more than it lacks.
 func Plan(sets []*fixture.Set, repeats int, all bool) []Job {
 	var jobs []Job
 	for _, set := range sets {
+		repeats, all := repeats, all
+		if set.Retired {
+			repeats, all = 1, false
+		}
 		for i := range set.Lens.Cases {
 			c := &set.Lens.Cases[i]
 			request := set.Version.Request(set.Model, c)

@@ -26,14 +26,17 @@ func conclusion(board *scoreboard.Board) i18n.Message {
 	for _, l := range board.Lenses {
 		counts[l.Status]++
 	}
-	all := i18n.Count(len(board.Lenses), "lente", "lentes", "lens", "lenses")
+	which := i18n.Count(len(board.Lenses), "lente", "lentes", "lens", "lenses")
+	if n := counts[board.Status]; n < len(board.Lenses) {
+		which = i18n.M("%d de %s", "%d of %s", n, which)
+	}
 	switch board.Status {
 	case check.Error:
-		return i18n.M("Incompleto: não foi possível verificar %d de %s.", "Incomplete: %d of %s could not be checked.", counts[check.Error], all)
+		return i18n.M("Incompleto: não foi possível verificar %s.", "Incomplete: %s could not be checked.", which)
 	case check.Fail:
-		return i18n.M("Vermelho: a trava quebrou em %d de %s.", "Red: the lock is broken in %d of %s.", counts[check.Fail], all)
+		return i18n.M("Vermelho: a trava quebrou em %s.", "Red: the lock is broken in %s.", which)
 	}
-	return i18n.M("Verde: a trava se mantém em %s.", "Green: the lock holds in %s.", all)
+	return i18n.M("Verde: a trava se mantém em %s.", "Green: the lock holds in %s.", which)
 }
 
 func mark(status check.Status) string {
