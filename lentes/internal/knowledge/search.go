@@ -51,7 +51,7 @@ func (a Answer) Method() i18n.Message {
 	case NotIndexed:
 		return i18n.M("busca por palavras-chave: os vetores ainda não foram indexados", "keyword search: the vectors are not indexed yet")
 	case NoSlot:
-		return i18n.M("busca por palavras-chave: o limite de pedidos do provedor foi atingido", "keyword search: the provider's rate limit is used up")
+		return i18n.M("busca por palavras-chave: o limite de requisições do provedor foi atingido", "keyword search: the provider's rate limit is used up")
 	case ProviderFailed:
 		return i18n.M("busca por palavras-chave: o provedor de embeddings falhou", "keyword search: the embeddings provider failed")
 	}

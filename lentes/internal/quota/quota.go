@@ -89,9 +89,9 @@ func (m Meter) Admit(ctx context.Context, address string) (refund func(), err er
 		return nil, err
 	}
 	daily := charge{"requests", m.end(day), 1, int64(m.Limits.PerDay), i18n.M(
-		"o limite de %d pedidos por dia foi atingido", "the limit of %d requests a day has been reached", m.Limits.PerDay)}
+		"o limite de %d requisições por dia foi atingido", "the limit of %d requests a day has been reached", m.Limits.PerDay)}
 	hourly := charge{"from " + address, m.end(time.Hour), 1, int64(m.Limits.PerAddress), i18n.M(
-		"este endereço atingiu o limite de %d pedidos por hora", "this address has reached its limit of %d requests an hour", m.Limits.PerAddress)}
+		"este endereço atingiu o limite de %d requisições por hora", "this address has reached its limit of %d requests an hour", m.Limits.PerAddress)}
 	return func() { m.amend(ctx, daily, 0) }, m.take(ctx, hourly, daily)
 }
 

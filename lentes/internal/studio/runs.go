@@ -1,6 +1,7 @@
 package studio
 
 import (
+	"context"
 	"net/http"
 	"strconv"
 	"strings"
@@ -8,13 +9,38 @@ import (
 	"example.com/lifecycle/lentes/internal/rehearsal"
 	"example.com/lifecycle/lentes/internal/runs"
 	"example.com/lifecycle/pkg/i18n"
+	"example.com/lifecycle/pkg/stats"
 )
 
-// runsListed is smaller than pageSize because each row reads its run's report.
 const runsListed = 8
 
+// headline is what the list shows of a finished run's results.
+type headline struct {
+	Code, Judge  []stats.PassRate
+	Errors, Gaps int
+}
+
+type runRow struct {
+	runs.Run
+	headline
+}
+
+// headlineOf remembers its answers, since a row would otherwise decode a whole report.
+func (s *Studio) headlineOf(ctx context.Context, run runs.Run) (headline, error) {
+	key := [2]int{run.Number, run.Revision}
+	if known, ok := s.headlines.Load(key); ok {
+		return known.(headline), nil
+	}
+	totals, err := s.Stage.Totals(ctx, run)
+	line := headline{totals.Code.PassK, totals.Judge.PassK, totals.Errors, len(totals.Gaps)}
+	if err == nil {
+		s.headlines.Store(key, line)
+	}
+	return line, err
+}
+
 type runsPage struct {
-	Runs  []runs.Summary
+	Runs  []runRow
 	Older int
 	Cast  runs.Cast
 }
@@ -29,13 +55,13 @@ func (s *Studio) runsPage(v *visit) error {
 		listed, page.Older = listed[:runsListed], listed[runsListed-1].Number
 	}
 	for _, run := range listed {
-		summary := runs.Summary{Run: run}
+		row := runRow{Run: run}
 		if run.Finished() {
-			if summary.Totals, err = s.Stage.Totals(v.Context(), run); err != nil {
+			if row.headline, err = s.headlineOf(v.Context(), run); err != nil {
 				return err
 			}
 		}
-		page.Runs = append(page.Runs, summary)
+		page.Runs = append(page.Runs, row)
 	}
 	return v.show("runs", page)
 }

@@ -9,6 +9,7 @@ import (
 	"log"
 	"net"
 	"net/http"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -61,8 +62,9 @@ type Config struct {
 // Studio serves the pages.
 type Studio struct {
 	Config
-	pages templates
-	demo  bool
+	pages     templates
+	demo      bool
+	headlines sync.Map
 
 	// life ends when the studio stops, and with it the runs and event streams.
 	life    context.Context
