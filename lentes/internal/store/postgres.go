@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"net/url"
 	"strings"
 	"time"
 
@@ -33,14 +32,13 @@ func openPostgres(ctx context.Context, location string) (*DB, error) {
 	return &DB{reads: db, writes: db, pool: pool}, nil
 }
 
-// Describe returns a location without its credentials, for messages.
+// Describe returns a location without its credentials, for messages. It does not
+// parse the URL, since a password that breaks the parser must stay hidden too.
 func Describe(location string) string {
-	if !strings.Contains(location, "://") {
+	scheme, rest, isURL := strings.Cut(location, "://")
+	if !isURL {
 		return location
 	}
-	parsed, err := url.Parse(location)
-	if err != nil {
-		return "at the given URL"
-	}
-	return parsed.Scheme + "://" + parsed.Host + parsed.Path
+	rest, _, _ = strings.Cut(rest[strings.LastIndex(rest, "@")+1:], "?")
+	return scheme + "://" + rest
 }

@@ -67,13 +67,35 @@ func (tx *Tx) Insert(ctx context.Context, into string, rows [][]any) error {
 	if tx.db.pool == nil {
 		size = 8
 	}
+	whole := len(rows) - len(rows)%size
+	if err := tx.insertBatches(ctx, into, rows[:whole], size); err != nil {
+		return err
+	}
+	return tx.insertBatches(ctx, into, rows[whole:], len(rows)-whole)
+}
+
+// insertBatches writes batches of one size through one prepared statement.
+func (tx *Tx) insertBatches(ctx context.Context, into string, rows [][]any, size int) error {
+	if len(rows) == 0 {
+		return nil
+	}
+	var first []any
+	tuples := make([]string, size)
+	for i, row := range rows[:size] {
+		tuples[i], first = In(row, first...)
+	}
+	query := "INSERT INTO " + into + " VALUES " + strings.Join(tuples, ", ")
+	if len(rows) == size {
+		_, err := tx.Exec(ctx, query, first...)
+		return err
+	}
+	statement, err := tx.SQL.PrepareContext(ctx, query)
+	if err != nil {
+		return err
+	}
+	defer statement.Close()
 	for batch := range slices.Chunk(rows, size) {
-		var args []any
-		tuples := make([]string, len(batch))
-		for i, row := range batch {
-			tuples[i], args = In(row, args...)
-		}
-		if _, err := tx.Exec(ctx, "INSERT INTO "+into+" VALUES "+strings.Join(tuples, ", "), args...); err != nil {
+		if _, err := statement.ExecContext(ctx, portable(slices.Concat(batch...))...); err != nil {
 			return err
 		}
 	}

@@ -57,7 +57,11 @@ func createPrivate(path string) error {
 	if err != nil {
 		return err
 	}
-	return file.Close()
+	if folder := filepath.Dir(path); filepath.Base(folder) == filepath.Dir(DefaultLocation) {
+		// The default store lands in a project's folder, where "git add ." would publish it.
+		err = os.WriteFile(filepath.Join(folder, ".gitignore"), []byte(filepath.Base(path)+"*\n.gitignore\n"), 0o600)
+	}
+	return errors.Join(err, file.Close())
 }
 
 func connectSQLite(path string, connections int, options string) (*sql.DB, error) {

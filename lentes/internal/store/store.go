@@ -40,6 +40,8 @@ func Open(ctx context.Context, location string) (*DB, error) {
 		open = openPostgres
 	case isURL:
 		return nil, fmt.Errorf("a store is a file path or a postgres:// URL, not a %s:// URL", scheme)
+	case strings.Contains(location, "host=") || strings.Contains(location, "dbname="):
+		return nil, errors.New("write a Postgres store as a URL: postgres://user:password@host/database")
 	case location == "":
 		location = DefaultLocation
 	}

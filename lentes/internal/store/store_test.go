@@ -115,6 +115,7 @@ func TestBadLocationsNameTheCauseAndNoPassword(t *testing.T) {
 		t.Fatal(err)
 	}
 	for location, want := range map[string]string{
+		"host=db password=hunter2":       "as a URL",
 		folder:                           "it is a folder",
 		notes:                            "not a database",
 		"mysql://u:hunter2@db/x":         "not a mysql:// URL",
