@@ -87,7 +87,7 @@ func timePages(b *benchkit.B, name string, locations ...string) {
 		quartile := func(i int) time.Duration { return slices.Sorted(slices.Values(times[i]))[rounds/4] }
 		b.Within(name+": "+page+", 10,000 against 100", max(quartile(1), quartile(2)), quartile(0), 2)
 		if page == "/compare" {
-			b.Note(name+": first comparison of two runs of 5,040", "%v", times[1][0].Round(time.Millisecond))
+			b.Note(name+": first comparison of the two long runs", "%v", times[1][0].Round(time.Millisecond))
 		}
 	}
 }

@@ -1,7 +1,7 @@
 package cli
 
 import (
-	"errors"
+	"cmp"
 
 	"github.com/urfave/cli/v2"
 
@@ -26,6 +26,7 @@ func withStore(action func(*cli.Context, *store.DB) error) cli.ActionFunc {
 		if err != nil {
 			return err
 		}
-		return errors.Join(action(c, db), db.Close())
+		// Not errors.Join, which would wrap a verdict and make it print.
+		return cmp.Or(action(c, db), db.Close())
 	}
 }
