@@ -60,6 +60,9 @@ func (r *Run) Answer(ctx context.Context) error {
 		answer.Notes, err = append(answer.Notes, i18n.M("O modelo não concluiu o texto: %v", "The model did not finish its text: %v", err.Error())), nil
 	}
 	record := r.Record
+	if r.Base != nil {
+		record.Outcome = r.Base.Definition.In(r.Lang)
+	}
 	record.Calls = append(record.Calls, r.tools.Calls...)
 	record.Answer, record.Tokens, record.Cost = answer.Text, answer.Usage.Tokens(), answer.Usage.Cost
 	for _, note := range answer.Notes {

@@ -1,13 +1,18 @@
 package ask_test
 
 import (
+	"context"
 	"fmt"
+	"io"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
+	"example.com/lifecycle/pkg/cmdline"
+	"example.com/lifecycle/pkg/llm"
 	"example.com/lifecycle/pkg/llm/llmtest"
+	"example.com/lifecycle/segment-brief/internal/cli"
 )
 
 // serve starts a model that gives these replies, and returns the flags that ask it about members.
@@ -140,4 +145,24 @@ func TestEvalFailsAModelThatMissesTheCohort(t *testing.T) {
 	server.Handle(llmtest.Always(llmtest.Text("I do not know.")))
 	stdout, _ := run(t, 1, "eval", "--model", llmtest.Model)
 	contains(t, stdout, "roteamento: 10/10", "sessões: 0/3 · mede o modelo")
+}
+
+func TestInterruptLeavesARecordOfTheCallsSoFar(t *testing.T) {
+	server, flags := serve(t)
+	ctx, interrupt := context.WithCancel(t.Context())
+	defer interrupt()
+	server.Handle(func(request llm.Request) llmtest.Reply {
+		if len(request.Messages) == 2 {
+			return llmtest.Call("cohort_size", `{"where": "plan = 'annual'"}`)
+		}
+		interrupt()
+		return llmtest.Hang()
+	})
+	out := t.TempDir()
+	exit := cli.Run(ctx, append([]string{"segment-brief", "ask", question, "--out", out}, flags...), cmdline.Streams{Out: io.Discard, Err: io.Discard})
+	files, _ := filepath.Glob(filepath.Join(out, "*"))
+	if exit != 130 || len(files) != 1 {
+		t.Fatalf("exit %d, files %v", exit, files)
+	}
+	contains(t, read(t, files[0]), "plan = 'annual'", "canceled")
 }

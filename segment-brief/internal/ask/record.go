@@ -30,6 +30,7 @@ type Record struct {
 	Provider  string       `json:"provedor"`
 	Model     string       `json:"modelo,omitempty"`
 	Synthetic bool         `json:"base_sintetica"`
+	Outcome   string       `json:"desfecho,omitempty"`
 	Calls     []tools.Call `json:"chamadas"`
 	Cohort    *Cohort      `json:"coorte"`
 	Journey   *string      `json:"jornada"`

@@ -1,11 +1,13 @@
 package brief
 
 import (
+	"fmt"
 	"math"
 
 	"example.com/lifecycle/pkg/i18n"
 	"example.com/lifecycle/segment-brief/internal/cohort"
 	"example.com/lifecycle/segment-brief/internal/experiment"
+	"example.com/lifecycle/segment-brief/internal/warehouse"
 )
 
 // Sensitivity says what the planned holdout can detect.
@@ -35,9 +37,17 @@ func (b *builder) test() {
 		table.Rows = append(table.Rows, []string{b.share(d.Holdout), b.count(d.Treated), b.count(d.Control), lift})
 	}
 	b.add(Block{Table: table})
+	skip := ""
+	if b.base.Shape == warehouse.Events { // so that the readout counts activity in the same days as the evidence
+		skip = fmt.Sprint(" --skip-days ", b.base.FromDay-1)
+	}
+	if b.base.WindowDays > 0 {
+		b.say("O desfecho leva %d dias para aparecer; antes disso, o teste enxerga menos do que a tabela diz.",
+			"The outcome takes %d days to show; before then, the test sees less than the table says.", b.base.WindowDays)
+	}
 	b.say("Para sortear os braços hoje e ler o resultado depois, com as mesmas opções de dados deste briefing:", "To draw the arms today and read the result later, with the same data options as this brief:")
-	b.add(Block{Code: b.T("segment-brief export %s --data DADOS > publico.csv\nsegment-brief readout --assignment publico.csv --data DADOS_NOVOS",
-		"segment-brief export %s --data DATA > audience.csv\nsegment-brief readout --assignment audience.csv --data NEWER_DATA", b.JourneyFile)})
+	b.add(Block{Code: b.T("segment-brief export %s --data DADOS > publico.csv\nsegment-brief readout --assignment publico.csv --data DADOS_NOVOS%s",
+		"segment-brief export %s --data DATA > audience.csv\nsegment-brief readout --assignment audience.csv --data NEWER_DATA%s", b.JourneyFile, skip)})
 }
 
 // advice says what would be enough to detect the plan's goal.

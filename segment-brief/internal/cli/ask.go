@@ -52,7 +52,9 @@ func runAsk(c *cli.Context) error {
 	}
 	trace := newTrace(c, run)
 	failure := answer(c, run, trace)
-	trace.pause()
+	if trace.pause(); run.Data != nil {
+		defer printNotes(c, run.Data)
+	}
 	recordPath, err := run.Record.Save(c.String("out"), failure)
 	if err = errors.Join(failure, err); err != nil {
 		return err
@@ -91,18 +93,18 @@ func newRun(c *cli.Context) (*ask.Run, error) {
 	return run, err
 }
 
-func answer(c *cli.Context, run *ask.Run, trace *trace) (err error) {
-	if run.Data, err = openData(c); err != nil {
+func answer(c *cli.Context, run *ask.Run, trace *trace) error {
+	data, err := openData(c)
+	if err != nil {
 		return err
 	}
-	defer run.Data.Close()
+	defer data.Close()
+	run.Data = data
 	trace.opening()
 	if err = run.Answer(c.Context); err == nil {
 		trace.wait(run.Lang.T("escrevendo o briefing", "writing the brief"), 0)
 		err = run.Publish(c.Context, c.String("out"))
 	}
-	trace.pause()
-	printNotes(c, run.Data)
 	return err
 }
 

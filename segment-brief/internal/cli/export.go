@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"io"
 	"math"
@@ -53,10 +52,7 @@ func runExport(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	if !base.HasID {
-		return errors.New("the data has no id column, so an export could not say who is in each arm; name one as customers.id in segment-brief.yaml")
-	}
-	where, err := base.Where(j.Audience.Filters)
+	where, err := experiment.AudienceOf(c.Context, base, j)
 	if err != nil {
 		return fmt.Errorf("%s: %w", c.Args().First(), err)
 	}

@@ -78,7 +78,7 @@ func Read(ctx context.Context, w *warehouse.Warehouse, a *Assignment, skip int) 
 	readout.Better = stats.Up
 	readout.Metric = i18n.M("Pessoas com alguma atividade ou pedido depois de %s, até %s.", "People with any activity or order after %s, up to %s.",
 		from.Format(time.DateOnly), later.Last.Format(time.DateOnly))
-	if due := a.Date.AddDate(0, 0, max(a.Days, skip+1)); later.Last.Before(due) {
+	if due := a.Date.AddDate(0, 0, skip+max(a.Days, 1)); later.Last.Before(due) {
 		readout.tooEarly(i18n.M("Os dados vão até %s; leia de novo quando chegarem a %s.", "The data ends on %s; read again once it reaches %s.",
 			later.Last.Format(time.DateOnly), due.Format(time.DateOnly)))
 	} else if o.found == 0 && len(later.People) > 0 {

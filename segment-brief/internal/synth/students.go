@@ -41,16 +41,21 @@ var strata = []stratum{
 // slowShare of every stratum watches under two classes in the first week.
 const slowShare = 0.45
 
+// keen is how many the others watch, in turn.
+var keen = []int{2, 3, 4, 2, 3, 5, 2, 6}
+
 // enrolment weighs each month, January first.
 var enrolment = [12]float64{2.4, 1.1, 2, 0.9, 0.8, 0.7, 0.9, 2.2, 1, 0.8, 0.8, 0.6}
 
 type student struct {
-	stratum      *stratum
-	day          int
-	slow, churns bool
+	stratum *stratum
+	day     int
+	classes int // in the first week
+	churns  bool
 }
 
-// enrol deals strata and churn by quota, so that the rates hold under any seed.
+// enrol deals strata and churn by quota, for each number of classes, so that under
+// any seed the rates hold and the cohort ends exactly where it was planted.
 func enrol(count int, random *rand.Rand) []student {
 	var calendar []float64 // cumulative weight by day
 	total := 0.0
@@ -59,8 +64,9 @@ func enrol(count int, random *rand.Rand) []student {
 		calendar = append(calendar, total)
 	}
 	type cell struct {
-		stratum      *stratum
-		slow, judged bool
+		stratum *stratum
+		classes int
+		judged  bool
 	}
 	owed := map[cell]float64{}
 	students := make([]student, 0, count)
@@ -71,11 +77,12 @@ func enrol(count int, random *rand.Rand) []student {
 		size := int(math.Round(dealt*float64(count))) - len(students)
 		for k := range size {
 			day, _ := slices.BinarySearch(calendar, random.Float64()*total)
-			s := student{stratum: stratum, day: day, slow: float64(k) < slowShare*float64(size)}
-			c, rate := cell{stratum, s.slow, day+churnWindow < days}, stratum.churn
-			if s.slow {
-				rate = stratum.slowChurn
+			s := student{stratum: stratum, day: day, classes: keen[k%len(keen)]}
+			rate := stratum.churn
+			if float64(k) < slowShare*float64(size) {
+				s.classes, rate = k%2, stratum.slowChurn
 			}
+			c := cell{stratum, s.classes, day+churnWindow < days}
 			if owed[c] += rate; owed[c] >= 0.5 {
 				s.churns = true
 				owed[c]--
@@ -113,11 +120,7 @@ func (s student) events(random *rand.Rand) []event {
 	add(login, 1, 0, 0)
 	add(login, random.IntN(5), 0, 6)
 	add(exercise, random.IntN(3), 0, 6)
-	if s.slow {
-		add(class, random.IntN(2), 0, 6)
-	} else {
-		add(class, 2+random.IntN(3)+random.IntN(3), 0, 6)
-	}
+	add(class, s.classes, 0, 6)
 	last := 8 + random.IntN(51)
 	if !s.churns {
 		add(class, 1, 62, 88)

@@ -1,6 +1,7 @@
 package synth
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"io"
@@ -14,7 +15,7 @@ import (
 )
 
 // version changes whenever a seed would give other rows.
-const version = 1
+const version = 2
 
 // Options say which base to generate.
 type Options struct {
@@ -28,7 +29,10 @@ var Default = Options{Students: 20_000, Seed: 2025}
 
 const rolesFile = "segment-brief.yaml"
 
-const roles = `# Synthetic data: generator version %d, seed %d. Nobody in it exists.
+// marker starts the roles file, and tells a generated folder from one with a user's own data.
+const marker = "# Synthetic data:"
+
+const roles = marker + ` generator version %d, seed %d. Nobody in it exists.
 version: 1
 customers: {table: alunos, id: aluno_id, signup: data_matricula, value: mensalidade}
 events: {table: eventos, customer: aluno_id, time: data, name: evento, amount: valor}
@@ -44,6 +48,9 @@ var (
 // Write puts the two tables and their roles into dir.
 func Write(ctx context.Context, dir string, opts Options) error {
 	students, events := filepath.Join(dir, "alunos"), filepath.Join(dir, "eventos")
+	if err := clearEarlier(filepath.Join(dir, rolesFile), students, events); err != nil {
+		return err
+	}
 	err := textfile.WriteFunc(students+".csv", func(s io.Writer) error {
 		return textfile.WriteFunc(events+".csv", func(e io.Writer) error { return writeRows(ctx, s, e, opts) })
 	})
@@ -56,9 +63,32 @@ func Write(ctx context.Context, dir string, opts Options) error {
 	return textfile.Write(filepath.Join(dir, rolesFile), fmt.Appendf(nil, roles, version, opts.Seed))
 }
 
+// clearEarlier removes the tables of an earlier run, and refuses to replace anything else.
+func clearEarlier(rolesPath string, tables ...string) error {
+	old, err := os.ReadFile(rolesPath)
+	generated := bytes.HasPrefix(old, []byte(marker))
+	if err == nil && !generated {
+		return fmt.Errorf("%s was not written by generate; choose another folder", rolesPath)
+	}
+	for _, table := range tables {
+		for _, path := range []string{table + ".csv", table + ".parquet"} {
+			if _, err := os.Lstat(path); err != nil {
+				continue
+			}
+			if !generated {
+				return fmt.Errorf("%s was not written by generate; choose another folder", path)
+			}
+			if err := os.Remove(path); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
 // writeRows leaves write errors to the buffered writers, which report them when flushed.
 func writeRows(ctx context.Context, students, events io.Writer, opts Options) error {
-	random := rand.New(rand.NewPCG(opts.Seed, version))
+	random := rand.New(rand.NewPCG(opts.Seed, 1))
 	dates := make([]string, days)
 	for day := range dates {
 		dates[day] = firstDay.AddDate(0, 0, day).Format(time.DateOnly)
