@@ -81,6 +81,11 @@ func addSources(c *cli.Context, base *knowledge.Base) error {
 	for _, path := range skipped {
 		fmt.Fprintln(c.App.ErrWriter, lang.T("ignorado (vazio ou de outro formato): %s", "skipped (empty, or another format): %s", cmdline.Printable(path)))
 	}
+	for _, origin := range change.Displaced {
+		fmt.Fprintln(c.App.ErrWriter, lang.T(
+			"fontes de %s tinham o mesmo id e foram substituídas; para manter ambas, mude os ids e adicione de novo",
+			"sources from %s had the same id and were replaced; to keep both, change the ids and add them again", cmdline.Printable(origin)))
+	}
 	if err != nil {
 		fmt.Fprintln(c.App.ErrWriter, lang.T(
 			"a busca por palavras-chave já funciona; os vetores que faltam ficam para 'lentes sources index' ou 'lentes serve': %v",

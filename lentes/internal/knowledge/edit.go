@@ -45,27 +45,33 @@ func (e *edit) touch(s span) {
 	}
 }
 
-// remove deletes the sources with any of these ids or origins, and counts them.
-func (e *edit) remove(ctx context.Context, ids, origins []string) (int, error) {
+// remove deletes the sources with any of these ids or origins, and returns the origin of each.
+func (e *edit) remove(ctx context.Context, ids, origins []string) (removed []string, err error) {
+	type row struct {
+		span
+		origin string
+	}
 	var spans []span
 	for column, values := range map[string][]string{"id": ids, "origin": origins} {
 		for batch := range slices.Chunk(values, 64) {
 			list, args := store.In(batch)
-			gone, err := store.All(ctx, e.tx, func(s *span) []any { return []any{&s.first, &s.count} },
-				`DELETE FROM sources WHERE `+column+` IN `+list+` RETURNING first_passage, passages`, args...)
+			gone, err := store.All(ctx, e.tx, func(r *row) []any { return []any{&r.first, &r.count, &r.origin} },
+				`DELETE FROM sources WHERE `+column+` IN `+list+` RETURNING first_passage, passages, origin`, args...)
 			if err != nil {
-				return 0, err
+				return nil, err
 			}
-			spans = append(spans, gone...)
+			for _, r := range gone {
+				spans, removed = append(spans, r.span), append(removed, r.origin)
+			}
 		}
 	}
 	for _, s := range joinSpans(spans) {
 		e.touch(s)
 		if _, err := e.tx.Exec(ctx, `DELETE FROM passages WHERE id >= $1 AND id < $2`, s.first, s.first+s.count); err != nil {
-			return 0, err
+			return nil, err
 		}
 	}
-	return len(spans), nil
+	return removed, nil
 }
 
 func joinSpans(spans []span) []span {

@@ -8,7 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
-"io/fs"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"

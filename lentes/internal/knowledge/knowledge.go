@@ -56,6 +56,8 @@ type Change struct {
 	Sources  int `json:"sources"`
 	Passages int `json:"passages"`
 	Replaced int `json:"replaced"`
+	// Displaced are the other files that lost a source to one of the same id.
+	Displaced []string `json:"displaced,omitempty"`
 }
 
 // Add stores sources, all or none. They replace any that have the same id, and
@@ -78,10 +80,17 @@ func (b *Base) Add(ctx context.Context, sources ...Source) (Change, error) {
 			origins = append(origins, source.Origin)
 		}
 	}
-	err := b.edit(ctx, func(e *edit) (err error) {
-		if change.Replaced, err = e.remove(ctx, ids, slices.Compact(origins)); err != nil {
+	origins = slices.Compact(origins)
+	err := b.edit(ctx, func(e *edit) error {
+		removed, err := e.remove(ctx, ids, origins)
+		if err != nil {
 			return err
 		}
+		change.Replaced = len(removed)
+		slices.Sort(removed)
+		change.Displaced = slices.DeleteFunc(slices.Compact(removed), func(origin string) bool {
+			return origin == "" || slices.Contains(origins, origin)
+		})
 		return e.insert(ctx, sources)
 	})
 	return change, err
@@ -90,15 +99,16 @@ func (b *Base) Add(ctx context.Context, sources ...Source) (Change, error) {
 // Remove deletes the source with this id, or every source from this origin,
 // and returns how many went.
 func (b *Base) Remove(ctx context.Context, idOrOrigin string) (removed int, err error) {
-	err = b.edit(ctx, func(e *edit) (err error) {
-		if idOrOrigin != "" {
-			removed, err = e.remove(ctx, []string{idOrOrigin}, []string{idOrOrigin})
-		}
-		if err == nil && removed == 0 {
-			return fmt.Errorf("%w: %q", ErrNoSource, idOrOrigin)
-		}
-		return err
-	})
+	if idOrOrigin != "" { // "" is the origin of every pasted text
+		err = b.edit(ctx, func(e *edit) error {
+			origins, err := e.remove(ctx, []string{idOrOrigin}, []string{idOrOrigin})
+			removed = len(origins)
+			return err
+		})
+	}
+	if err == nil && removed == 0 {
+		err = fmt.Errorf("%w: %q", ErrNoSource, idOrOrigin)
+	}
 	return removed, err
 }
 

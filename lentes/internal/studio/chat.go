@@ -18,8 +18,10 @@ type chatPage struct {
 	MayChat  bool
 }
 
-// mayChat lets anyone talk to the offline agent, which costs nothing.
-func (s *Studio) mayChat(v *visit) bool { return v.Admin || s.Chats.Agent.Name() == offline.Name }
+// mayChat lets anyone talk to the offline agent, unless its searches cost money.
+func (s *Studio) mayChat(v *visit) bool {
+	return v.Admin || s.Chats.Agent.Name() == offline.Name && !s.Knowledge.HasEmbeddings()
+}
 
 func (s *Studio) chatPage(v *visit) (err error) {
 	ctx, page := v.Context(), chatPage{MayChat: s.mayChat(v)}

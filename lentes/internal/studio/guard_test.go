@@ -86,6 +86,20 @@ func TestEditsNeedTheTokenTheSiteAndTheHost(t *testing.T) {
 	})
 }
 
+func TestAVisitorCannotSpendOnEmbeddings(t *testing.T) {
+	model, location := useModel(t, llmtest.Echo), storetest.SQLite(t)
+	run(t, 0, "sources", "add", "demo:garantia", "--embeddings-model", "paid", "--store", location)
+	s := serve(t, location, "--embeddings-model", "paid")
+	if got := s.send(http.MethodPost, "/chat", hello); got.Status != http.StatusUnauthorized {
+		t.Errorf("chat: %d", got.Status)
+	}
+	contains(t, s.send(http.MethodGet, "/sources?q=zipper+visitor", "").Body, "keyword search")
+	contains(t, s.get("/sources?q=zipper+admin"), "hybrid search")
+	if asked := fmt.Sprint(model.Embedded()); strings.Contains(asked, "zipper visitor") || !strings.Contains(asked, "zipper admin") {
+		t.Errorf("embedded %s", asked)
+	}
+}
+
 func TestOnlyOwnAndNamedHostsAreAnswered(t *testing.T) {
 	s := serve(t, storetest.SQLite(t), "--host", "Studio.example")
 	for host, want := range map[string]int{"localhost:1": 200, "[::1]:1": 200, "studio.example": 200, "other.example": 403, "10.0.0.1": 403} {

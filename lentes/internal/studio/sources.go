@@ -45,6 +45,9 @@ func (s *Studio) sourcesPage(v *visit) error {
 		if err != nil {
 			return err
 		}
+		if base != s.Knowledge && s.Knowledge.HasEmbeddings() {
+			answer.Fallback = "" // there is a provider, only not for this visitor
+		}
 		page.Answer = &answer
 	}
 	return v.show("sources", page)
