@@ -67,6 +67,7 @@ func outline(a shop.Account) (lines []string) {
 }
 
 func TestOrdersAreRebuiltFromEvents(t *testing.T) {
+	t.Parallel()
 	account := klaviyotest.New(t)
 	s := mustOpen(t, account)
 	for id, want := range map[string][]string{
@@ -106,6 +107,7 @@ func TestOrdersAreRebuiltFromEvents(t *testing.T) {
 }
 
 func TestADeliveryDateWithNoZoneIsInTheShops(t *testing.T) {
+	t.Parallel()
 	account := klaviyotest.New(t)
 	s, err := open(t, account, "source: klaviyo\ntimezone: America/Sao_Paulo\ndelivery: {metric: Delivered Order, property: signed on}")
 	if err != nil {
@@ -120,6 +122,7 @@ func TestADeliveryDateWithNoZoneIsInTheShops(t *testing.T) {
 }
 
 func TestAShopThatNamesNoFieldsLeavesThemUnknown(t *testing.T) {
+	t.Parallel()
 	s, err := open(t, klaviyotest.New(t), "source: Klaviyo")
 	if err != nil {
 		t.Fatal(err)
@@ -131,6 +134,7 @@ func TestAShopThatNamesNoFieldsLeavesThemUnknown(t *testing.T) {
 }
 
 func TestAServerThatCannotBeTrustedIsRefused(t *testing.T) {
+	t.Parallel()
 	account := klaviyotest.New(t)
 	if _, err := open(t, account, account.Settings(), "writable"); err == nil || !strings.Contains(err.Error(), "klaviyo_create_event") {
 		t.Errorf("a server with a write tool gave %v", err)
@@ -148,6 +152,7 @@ func TestAServerThatCannotBeTrustedIsRefused(t *testing.T) {
 }
 
 func TestReadsOutlastARateLimitAndACrash(t *testing.T) {
+	t.Parallel()
 	account, limited := klaviyotest.New(t), false
 	account.Fail = func(*http.Request) (int, bool) {
 		if limited {
@@ -163,6 +168,7 @@ func TestReadsOutlastARateLimitAndACrash(t *testing.T) {
 }
 
 func TestAWriteHappensOnceHoweverOftenItIsSent(t *testing.T) {
+	t.Parallel()
 	coupon := shop.Write{ID: "W1", Kind: shop.CouponWrite, Shopper: klaviyotest.CustomProfile, Coupon: "VIP15", Code: "ABC", At: time.Now(), ExpiresAt: time.Now()}
 	for _, fault := range []struct {
 		status int
@@ -190,6 +196,7 @@ func TestAWriteHappensOnceHoweverOftenItIsSent(t *testing.T) {
 }
 
 func TestOnlyACouponThatTheAccountHasCanBeIssued(t *testing.T) {
+	t.Parallel()
 	account := klaviyotest.New(t)
 	_, err := klaviyo.NewWriter(t.Context(), rest.Config{Key: klaviyotest.WriteKey, BaseURL: account.URL, Impatient: true}, []shop.Coupon{{ID: "WELCOM"}})
 	if err == nil || !strings.Contains(err.Error(), `no coupon "WELCOM"; did you mean "WELCOME"`) || len(account.Posts) > 0 {
