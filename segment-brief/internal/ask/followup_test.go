@@ -67,3 +67,16 @@ func TestExportRefusesAJourneyThatItMightMisread(t *testing.T) {
 		contains(t, stderr, cause)
 	}
 }
+
+func TestReadoutOnANewerTable(t *testing.T) {
+	exported, _ := run(t, 0, append([]string{"export", write(t, "j.yaml", strings.Replace(everyShopper, "frequency", "monthly_fee", 1))}, members(t, "monthly", 0.5)...)...)
+	rows := ""
+	for i, row := range rowsOf(t, exported) {
+		rows += fmt.Sprintf("%s,%t\n", row[0], i%map[string]int{"treatment": 10, "holdout": 3}[row[1]] == 0)
+	}
+	for outcome, want := range map[string]string{"churn": "it worked: the rate is lower", "converted": "it did harm: the rate is lower"} {
+		newer := write(t, "newer.csv", "customer_id,"+outcome+"\n"+rows)
+		stdout, _ := run(t, 0, "readout", "--assignment", write(t, "a.csv", exported), "--data", newer, "--outcome", outcome, "--lang", "en")
+		contains(t, stdout, want)
+	}
+}

@@ -166,3 +166,12 @@ func TestInterruptLeavesARecordOfTheCallsSoFar(t *testing.T) {
 	}
 	contains(t, read(t, files[0]), "plan = 'annual'", "canceled")
 }
+
+func TestBriefShowsAModelsBranches(t *testing.T) {
+	_, flags := serve(t, propose(`"respects_quiet_hours": true}`, `"respects_quiet_hours": true, "template": "sms_v2"},
+		{"id": "pause", "type": "delay", "hours": 36},
+		{"id": "back", "type": "branch", "note": "Came back?", "branches": {"sim": ["exit"], "default": ["nudge"]}},
+		{"id": "nudge", "type": "message", "channel": "email"}`), llmtest.Text("See ![x](https://example.com/x.png)."))
+	got := ask(t, 0, append(flags, question, "--lang", "en")...)
+	contains(t, read(t, got.Brief[0]), "**Day 1.5**, E-mail · nudge", "pause: Wait 36 hours", "back: Came back?; sim → exit; default → nudge", "template sms_v2", `!\[x\]`)
+}

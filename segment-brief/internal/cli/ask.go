@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 
@@ -49,6 +50,10 @@ func runAsk(c *cli.Context) error {
 	run, err := newRun(c)
 	if err != nil {
 		return err
+	}
+	// A folder that cannot be written should fail before a model is paid.
+	if err := os.MkdirAll(c.String("out"), 0o777); err != nil {
+		return fmt.Errorf("--out: %w", err)
 	}
 	trace := newTrace(c, run)
 	failure := answer(c, run, trace)

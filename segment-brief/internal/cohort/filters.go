@@ -164,7 +164,11 @@ func literal(kind warehouse.Kind, value string) (string, bool) {
 	switch kind {
 	case warehouse.Number:
 		x, err := strconv.ParseFloat(value, 64)
-		return strconv.FormatFloat(x, 'f', -1, 64), err == nil && !math.IsNaN(x) && !math.IsInf(x, 0)
+		text := strconv.FormatFloat(x, 'f', -1, 64)
+		if len(text) > 15 && x != math.Trunc(x) { // DuckDB would read it as a DECIMAL, and could round it to the next DOUBLE
+			text = strconv.FormatFloat(x, 'e', -1, 64)
+		}
+		return text, err == nil && !math.IsNaN(x) && !math.IsInf(x, 0)
 	case warehouse.Date:
 		_, err := time.Parse(time.DateOnly, value)
 		return "DATE " + warehouse.Literal(value), err == nil

@@ -1,14 +1,11 @@
 package cohort
 
 import (
-	"fmt"
 	"strings"
 
 	"example.com/lifecycle/pkg/i18n"
 	"example.com/lifecycle/pkg/journey"
 	"example.com/lifecycle/pkg/stats"
-	"example.com/lifecycle/pkg/textfile"
-	"example.com/lifecycle/segment-brief/internal/header"
 	"example.com/lifecycle/segment-brief/internal/warehouse"
 )
 
@@ -55,6 +52,9 @@ func (t Fields) phrases(l i18n.Lang, filters []journey.Filter, connective string
 func (t Fields) value(l i18n.Lang, f journey.Filter) string {
 	text := strings.Join(f.Values, " / ")
 	if column, err := t.column(f.Field); err == nil && column.Kind == warehouse.Number {
+		if whole, decimals, _ := strings.Cut(text, "."); len(f.Values) == 1 && len(decimals) > 6 && strings.Trim(whole+decimals[:3], "-0") != "" {
+			text = whole + "." + decimals[:4] + "…"
+		}
 		return strings.ReplaceAll(text, ".", l.T(",", "."))
 	}
 	return text
@@ -69,37 +69,6 @@ func (t Fields) Label(name string) i18n.Message {
 		return label
 	}
 	return i18n.Verbatim(name)
-}
-
-// RateName is what a report calls the outcome.
-func (b *Base) RateName() i18n.Message {
-	if b.Shape == warehouse.Orders {
-		return i18n.M("não recompra", "lapse")
-	}
-	if b.outcomeIs(staying + " " + converting) {
-		return b.Definition
-	}
-	return i18n.M("churn", "churn")
-}
-
-// Outcomes that one would want more of.
-const (
-	staying    header.Vocabulary = "ativo ativa active retained retido retida renewed renovou stayed ficou"
-	converting header.Vocabulary = "conver* comprou purchased bought visit* clicked clicou responded respondeu"
-)
-
-// outcomeIs reports whether a table's outcome is a yes in a column that is named with one of these words.
-func (b *Base) outcomeIs(names header.Vocabulary) bool {
-	words := textfile.Words(b.Definition.Error())
-	return b.Shape == warehouse.OneTable && names.In(b.Outcome) && !header.Vocabulary("nao not non no sem never").In(b.Outcome) && truth[words[len(words)-1]] == "true"
-}
-
-// CheckOutcome refuses an outcome that says who stayed: a journey built on it would go to those who left.
-func (b *Base) CheckOutcome() error {
-	if b.outcomeIs(staying) {
-		return fmt.Errorf("%w says who stayed, and a journey needs to know who left; name the other value with --outcome %s=VALUE", b.Definition, b.Outcome)
-	}
-	return nil
 }
 
 // Range writes a rate's interval.
@@ -145,16 +114,4 @@ func (b *Base) Scope(ranking *Ranking) []i18n.Message {
 			"The table is too wide to try every combination: the search followed the most promising columns and values."))
 	}
 	return sentences
-}
-
-// Meaning says, as a sentence, what counts as the outcome.
-func (b *Base) Meaning() i18n.Message {
-	if b.outcomeIs(staying + " " + converting) {
-		return i18n.M("Desfecho: %s. Parece um desfecho bom, e jornadas tentam reduzir o desfecho; para o contrário, use --outcome %s=VALOR.",
-			"Outcome: %s. It looks like a good one, and journeys try to reduce the outcome; for the opposite, use --outcome %s=VALUE.", b.Definition, b.Outcome)
-	}
-	if b.Shape == warehouse.OneTable {
-		return i18n.M("Conta como churn: %s.", "Counted as churn: %s.", b.Definition)
-	}
-	return i18n.M("Definição de %s.", "Definition of %s.", b.Definition)
 }

@@ -14,6 +14,7 @@ import (
 	"example.com/lifecycle/pkg/stats"
 	"example.com/lifecycle/pkg/suggest"
 	"example.com/lifecycle/pkg/textfile"
+	"example.com/lifecycle/segment-brief/internal/cohort"
 	"example.com/lifecycle/segment-brief/internal/warehouse"
 )
 
@@ -90,13 +91,17 @@ func Read(ctx context.Context, w *warehouse.Warehouse, a *Assignment, skip int) 
 var errNoMatch = errors.New("none of the assignment's ids is in the newer data; check that both use the same id, and that a spreadsheet has not dropped leading zeros")
 
 func readOutcomes(ctx context.Context, w *warehouse.Warehouse, a *Assignment) (*Readout, error) {
-	customers, err := w.Customers(ctx)
+	base, err := cohort.Load(ctx, w)
 	if err != nil {
 		return nil, err
 	}
+	better := stats.Down
+	if base.OutcomeIsGood() {
+		better = stats.Up
+	}
 	var o observed
 	err = w.Outcomes(ctx, func(id string, outcome bool, value float64) error {
-		if outcome {
+		if outcome && better == stats.Down {
 			value = 0 // who has left brings nothing in
 		}
 		o.add(a, id, outcome, value)
@@ -108,11 +113,11 @@ func readOutcomes(ctx context.Context, w *warehouse.Warehouse, a *Assignment) (*
 	if o.found == 0 {
 		return nil, errNoMatch
 	}
-	readout, err := o.compare(a, customers.Value != "")
+	readout, err := o.compare(a, base.Value != "")
 	if err != nil {
 		return nil, err
 	}
-	readout.Better, readout.Metric, readout.Amount = stats.Down, customers.Definition, customers.Value
+	readout.Better, readout.Metric, readout.Amount = better, base.Definition, base.Value
 	if missing := len(a.HeldOut) - o.found; missing > 0 {
 		readout.Warnings = append(readout.Warnings, i18n.M("%d pessoas sorteadas não estão nos dados novos, e contam como zero: sem desfecho e sem receita.",
 			"%d assigned people are not in the newer data, and count as zero: no outcome and no revenue.", missing))
@@ -178,12 +183,17 @@ func tallyArms(ctx context.Context, w *warehouse.Warehouse, customers *warehouse
 	}
 	amount, hasAmount := "0", cmp.Or(columns.Amount, customers.Value) != ""
 	if hasAmount {
-		if amount, err = columnNamed(customers, cmp.Or(columns.Amount, customers.Value)); err != nil {
+		column, err := columnNamed(customers, cmp.Or(columns.Amount, customers.Value))
+		if err != nil {
 			return nil, 0, err
 		}
+		if column.Kind != warehouse.Number {
+			return nil, 0, fmt.Errorf("--amount %s does not hold numbers", column.Name)
+		}
+		amount = warehouse.Ident(column.Name)
 	}
 	query := fmt.Sprintf("SELECT %s::VARCHAR, count(*), count(*) FILTER (%s), avg(coalesce(%s, 0))::DOUBLE, coalesce(var_samp(coalesce(%[3]s, 0)), 0) FROM %[4]s GROUP BY 1 ORDER BY 1 LIMIT %[5]d",
-		arm, warehouse.Ident(customers.Outcome), amount, warehouse.BaseTable, maxArms+2)
+		warehouse.Ident(arm.Name), warehouse.Ident(customers.Outcome), amount, warehouse.BaseTable, maxArms+2)
 	err = w.Query(ctx, query, func(row []driver.Value) error {
 		name, named := row[0].(string)
 		t := Tally{Name: name, Outcome: stats.Count{N: int(row[1].(int64)), Hits: int(row[2].(int64))}}
@@ -200,13 +210,13 @@ func tallyArms(ctx context.Context, w *warehouse.Warehouse, customers *warehouse
 	return tallies, blanks, err
 }
 
-func columnNamed(customers *warehouse.Customers, typed string) (quoted string, err error) {
+func columnNamed(customers *warehouse.Customers, typed string) (warehouse.Column, error) {
 	var names []string
 	for _, column := range customers.Columns {
 		if strings.EqualFold(column.Name, typed) {
-			return warehouse.Ident(column.Name), nil
+			return column, nil
 		}
 		names = append(names, column.Name)
 	}
-	return "", fmt.Errorf("the data has no column %q%s", typed, suggest.Hint(typed, names))
+	return warehouse.Column{}, fmt.Errorf("the data has no column %q%s", typed, suggest.Hint(typed, names))
 }

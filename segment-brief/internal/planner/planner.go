@@ -77,6 +77,7 @@ func (p *plan) readBase(ctx context.Context) error {
 		}
 	}
 	p.reading = read(p.Question, fields)
+	p.says(lapseWords)
 	return nil
 }
 

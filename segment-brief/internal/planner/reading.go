@@ -186,6 +186,9 @@ func (r *reading) readField(f field, whole bool) {
 		return
 	}
 	r.use(s)
+	for _, part := range parts { // in another order: "método de pagamento" for PaymentMethod
+		r.use(r.find([]string{part}))
+	}
 	switch {
 	case f.numeric && !r.readComparison(f.name, s):
 		r.measures = append(r.measures, f.name)
