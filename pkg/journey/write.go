@@ -27,9 +27,7 @@ func Marshal(journeys ...*Journey) []byte {
 // raw is a value that is already YAML.
 type raw string
 
-// writeMapping lays out block YAML. The library's encoder is not used: it leaves
-// bare some text that readers take for a number or a date, and parses again every
-// value that is quoted for it.
+// writeMapping lays out block YAML whose keys and values are already quoted.
 func writeMapping(out *bytes.Buffer, mapping yaml.MapSlice, first, indent string) {
 	if len(mapping) == 0 {
 		out.WriteString(first + "{}\n")

@@ -99,8 +99,8 @@ func (w *Walk) sends(path []int, from int) iter.Seq[Send] {
 		var now Send
 		for i, s := range path {
 			state := &w.states[s]
-			if state.is(journey.Message) && i >= from {
-				if now.Step = state.node.Step; !yield(now) {
+			if state.is(journey.Message) {
+				if now.Step = state.node.Step; i >= from && !yield(now) {
 					return
 				}
 				now.Via = nil
@@ -113,7 +113,7 @@ func (w *Walk) sends(path []int, from int) iter.Seq[Send] {
 }
 
 // mostTurns is how many of the arms before a message are worth naming.
-const mostTurns = 3
+const mostTurns = 2
 
 // leadTo carries the clock and the arms taken from a state to one of its next.
 func (s *state) leadTo(next int, now Send) Send {
@@ -121,7 +121,9 @@ func (s *state) leadTo(next int, now Send) Send {
 	if s.is(journey.Branch) && len(s.node.Step.Arms) > 1 {
 		branch := s.node.Step
 		turn := branch.Label() + ": " + branch.Arms[slices.Index(s.next, next)].Name
-		now.Via = append(slices.Clip(now.Via[max(0, len(now.Via)+1-mostTurns):]), turn)
+		if !slices.Contains(now.Via, turn) {
+			now.Via = append(slices.Clip(now.Via[max(0, len(now.Via)+1-mostTurns):]), turn)
+		}
 	}
 	return now
 }
