@@ -15,6 +15,8 @@ var pageSetups = map[string]func(t *testing.T, page string) []string{
 	"lenses.md":     lensPage,
 	"recording.md":  lensPage,
 	"braintrust.md": braintrustPage,
+	"judging.md":    calibrationPage,
+	"workers.md":    workersPage,
 	"going-live.md": sitePage,
 	"own-agent.md":  ownAgentPage,
 	"shop.md":       klaviyoPage,

@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/big"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"example.com/lifecycle/pkg/stats"
@@ -74,6 +75,9 @@ func TestImprovement(t *testing.T) {
 	near(t, "two strata", stats.Improvement([]stats.Stratum{fixed, fixed}), 1.0/400, 1e-12)
 	fixed.Selected = true
 	near(t, "selected", stats.Improvement([]stats.Stratum{fixed}), 1.0/19, 1e-12)
+	better, worse := stats.Stratum{Before: count(0, 1), After: count(1, 1)}, stats.Stratum{Before: count(1, 1), After: count(0, 1)}
+	pairs := append(slices.Repeat([]stats.Stratum{better}, 2560), slices.Repeat([]stats.Stratum{worse}, 2440)...)
+	near(t, "single trials are a sign test", stats.Improvement(pairs), stats.Sign(2560, 2440)/2, 1e-9)
 	near(t, "the selecting miss alone", stats.Improvement([]stats.Stratum{{Before: count(0, 1), After: count(30, 30), Selected: true}}), 1, 0)
 }
 

@@ -13,9 +13,9 @@ type Stratum struct {
 // Improvement is the one-sided exact p-value that hits are likelier after the change:
 // the chance of as many hits after it, were each case's own trials shuffled between
 // before and after. Cases may differ in difficulty and in number of trials.
-// For a worsening, swap Before and After.
+// For a worsening, swap Before and After. A p below about 1e-25 may come out as 0.
 func Improvement(strata []Stratum) float64 {
-	// total[i] is the chance that the hits after exceed their least possible sum by i.
+	// total[i] is the chance that the hits after exceed the least sum kept by i.
 	total, observed := []float64{1}, 0
 	for _, s := range strata {
 		d := hypergeometric(s.After, s.Before)
@@ -24,12 +24,20 @@ func Improvement(strata []Stratum) float64 {
 		}
 		observed += s.After.Hits - d.low
 		total = convolve(total, d.masses())
+		// Dropping the far tails keeps thousands of strata from taking quadratic time.
+		const vanishing = 1e-30
+		for ; total[0] < vanishing; observed-- {
+			total = total[1:]
+		}
+		for total[len(total)-1] < vanishing {
+			total = total[:len(total)-1]
+		}
 	}
-	if observed == 0 {
+	if observed <= 0 {
 		return 1
 	}
 	var p float64
-	for _, mass := range total[observed:] {
+	for _, mass := range total[min(observed, len(total)):] {
 		p += mass
 	}
 	return min(1, p)

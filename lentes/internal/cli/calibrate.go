@@ -35,9 +35,6 @@ func calibrate(c *cli.Context) error {
 		return cmdline.Usage(c, "calibrate needs either --labels FILE or --run RUN")
 	}
 	if c.IsSet("run") {
-		if c.IsSet("min-kappa") {
-			return cmdline.Usage(c, "--min-kappa goes with --labels")
-		}
 		return withBook(calibrateRun)(c)
 	}
 	result, err := judge.ReadLabels(c.String("labels"))

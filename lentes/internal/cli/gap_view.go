@@ -63,10 +63,12 @@ func (v runView) remedy(gap runs.Gap) {
 
 func (v runView) proof(gap string, p runs.Proof) {
 	paint := v.style.Yellow
-	if p.Standing == runs.Fixed {
+	switch p.Standing {
+	case runs.Fixed:
 		paint = v.style.Green
-	} else if p.Standing == runs.Open {
+	case runs.Open:
 		paint = v.style.Red
+	case runs.Improved, runs.Unproven, runs.Incomplete:
 	}
 	v.say("  %s: apareceu em %s conversas de %s e em %s de %s (%s)", "  %s: it showed in %s conversations of %s and in %s of %s (%s)",
 		paint(p.Standing.In(v.lang)), v.share(p.Before), p.Against, v.share(p.After), p.Rerun, v.pValue(p.P))

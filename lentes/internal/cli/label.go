@@ -138,8 +138,16 @@ func calibrateRun(c *cli.Context, book runs.Book) error {
 	case calibration.Model == "":
 		return fmt.Errorf("no judge has seen %s; run '%s'", calibration.Run, command("rejudge "+calibration.Run+" --judge-model MODEL"))
 	}
-	return printRun(c, calibration, func(v runView) {
+	err = printRun(c, calibration, func(v runView) {
 		v.line("%s · %s", v.style.Bold(calibration.Run), v.judgeName(calibration.Model, calibration.Prompt))
 		v.calibration(calibration)
 	})
+	for _, criterion := range calibration.Criteria {
+		if err == nil && criterion.N+criterion.Unparsed > 0 {
+			if err = kappaGate(c, criterion.Calibration); err != nil {
+				err = fmt.Errorf("%s: %w", criterion.Criterion, err)
+			}
+		}
+	}
+	return err
 }

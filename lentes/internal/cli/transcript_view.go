@@ -116,11 +116,15 @@ func (v runView) calibration(c runs.Calibration) {
 func (v runView) agreement(criteria []runs.CriterionAgreement) {
 	rows := [][]string{v.header("critério|n|sem veredito|concordam|κ", "criterion|n|no verdict|agree|κ")}
 	for _, c := range criteria {
-		agree := "-"
+		agree, kappa := "-", "-"
 		if c.Agreement != nil {
 			agree = i18n.Percent(*c.Agreement).In(v.lang)
+			kappa = v.lang.T("indefinido: todos iguais", "undefined: all alike")
 		}
-		rows = append(rows, []string{string(c.Criterion), v.lang.Sprintf("%d", c.N), v.lang.Sprintf("%d", c.Unparsed), agree, c.Summary().In(v.lang)})
+		if c.Kappa != nil {
+			kappa = c.Summary().In(v.lang)
+		}
+		rows = append(rows, []string{string(c.Criterion), v.lang.Sprintf("%d", c.N), v.lang.Sprintf("%d", c.Unparsed), agree, kappa})
 	}
 	v.table("", "lrrrl", rows)
 	for _, c := range criteria {

@@ -99,6 +99,10 @@ func TestAJudgesGapIsRerunUnderTheSameJudge(t *testing.T) {
 	if proof := th.rerun(rehearsal.Retry{Gap: "judge-tone"}); proof.Standing != runs.Open {
 		t.Errorf("a softer judge made the gap %s", proof.Standing)
 	}
+	th.play(th.Rejudge(t.Context(), "r2", 0, ""))
+	if proof := must(th.Gap(t.Context(), "judge-tone")).Proof; proof.Standing != runs.Incomplete {
+		t.Errorf("re-judging the rerun alone made the gap %s", proof.Standing)
+	}
 	th.cast(casttest.Cast{})
 	if proof := th.rerun(rehearsal.Retry{Gap: "judge-tone"}); proof.Standing != runs.Fixed {
 		t.Errorf("got %+v", proof)

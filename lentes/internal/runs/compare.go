@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"math"
 	"slices"
 
 	"example.com/lifecycle/pkg/i18n"
@@ -107,7 +106,7 @@ func compare(a, b Run, inA, inB []ScenarioTally) Changes {
 	changes := Changes{Shared: len(pairs), OnlyA: len(inA) - len(pairs), OnlyB: len(inB) - len(pairs)}
 	changes.Code = change(a, b, pairs, func(s ScenarioTally) Tally { return s.Code })
 	changes.Judge = change(a, b, pairs, func(s ScenarioTally) Tally { return s.Judge })
-	if a.Cast.Judge != b.Cast.Judge || a.JudgePrompt != b.JudgePrompt {
+	if !a.sameJudge(b) {
 		changes.Judge.Trend, changes.Judge.P = Incomparable, 1
 	}
 	pairs = slices.DeleteFunc(pairs, func(p ScenarioChange) bool { return gain(p.A.Code, p.B.Code) == 0 && gain(p.A.Judge, p.B.Judge) == 0 })
@@ -139,7 +138,7 @@ func change(a, b Run, pairs []ScenarioChange, family func(ScenarioTally) Tally) 
 		backward = append(backward, stats.Stratum{Before: inB, After: inA, Selected: a.retries(b)})
 	}
 	up, down := stats.Improvement(forward), stats.Improvement(backward)
-	c.P = math.Min(1, 2*math.Min(up, down))
+	c.P = min(1, 2*min(up, down))
 	switch {
 	case len(forward) == 0:
 		c.Trend = Incomparable
@@ -151,6 +150,10 @@ func change(a, b Run, pairs []ScenarioChange, family func(ScenarioTally) Tally) 
 		c.Trend = Worse
 	}
 	return c
+}
+
+func (r Run) sameJudge(other Run) bool {
+	return r.Cast.Judge == other.Cast.Judge && r.JudgePrompt == other.JudgePrompt
 }
 
 // retries reports whether r's scenarios may have been chosen for failing in the other run.

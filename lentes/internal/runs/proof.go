@@ -22,7 +22,7 @@ const (
 	// Unproven: every trial passed, but luck could have done that.
 	Unproven Standing = "unproven"
 	Open     Standing = "open"
-	// Incomplete: some trial is pending, broke, or could not be checked.
+	// Incomplete: some trial is pending, broke, or could not be checked, or the runs' judges differ.
 	Incomplete Standing = "incomplete"
 )
 
@@ -112,6 +112,9 @@ func (b Book) prove(ctx context.Context, before, rerun Run) (Proof, error) {
 		later, err := b.results(ctx, rerun.ID)
 		cause := grade.Cause(rerun.Gap[len(rerun.Parent)+1:])
 		proof := weigh(cause, earlier, later, before.ID == rerun.Parent)
+		if cause.ByJudge() && !rerun.sameJudge(before) {
+			proof.Standing = Incomplete // one was re-judged, and a softer judge is no fix
+		}
 		proof.Rerun, proof.Against = rerun.ID, before.ID
 		return proof, err
 	})

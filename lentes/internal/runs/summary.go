@@ -14,7 +14,7 @@ import (
 const (
 	listedScenarios = 50
 	listedProblems  = 5
-	largestK        = 10
+	largestK        = 100
 )
 
 // Summary is a run's results.

@@ -126,5 +126,12 @@ func decode(doc *yamldoc.File) ([]Scenario, error) {
 
 // Marshal writes scenarios as a file that Load reads back.
 func Marshal(scenarios []Scenario) ([]byte, error) {
-	return yaml.MarshalWithOptions(file{Version: formatVersion, Scenarios: scenarios}, yaml.IndentSequence(true))
+	text, err := yaml.MarshalWithOptions(file{Version: formatVersion, Scenarios: scenarios}, yaml.IndentSequence(true))
+	if err != nil {
+		return nil, err
+	}
+	if _, err := yamldoc.Parse("scenarios", text); err != nil {
+		return nil, fmt.Errorf("%d scenarios do not fit one file; write fewer to each: %w", len(scenarios), err)
+	}
+	return text, nil
 }
