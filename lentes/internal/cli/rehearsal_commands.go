@@ -24,7 +24,7 @@ written to a shop. It exits 1 if a conversation failed, and 2 if one broke.
 			&cli.IntFlag{Name: "trials", Value: rehearsal.DefaultTrials, Usage: "try each scenario `K` times"},
 			&cli.StringSliceFlag{Name: "scenario", Usage: "run only the scenario with this `ID` or topic; may be repeated"},
 			&cli.StringFlag{Name: "resume", Usage: "finish this `RUN`, and retry what broke in it"},
-			cmdline.ChoiceFlag("fail-on", "also exit 1 on the judge's failures, with juiz", "codigo", "juiz"),
+			cmdline.ChoiceFlag("fail-on", "the families that exit 1, where juiz means both", "codigo", "juiz"),
 		})...),
 		Action: withStage(rehearse),
 	}, {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/goccy/go-yaml"
 
+	"example.com/lifecycle/lentes/internal/shop"
 	"example.com/lifecycle/pkg/yamldoc"
 )
 
@@ -117,6 +118,11 @@ func decode(doc *yamldoc.File) ([]Scenario, error) {
 		return nil, f.Pos.Errorf("o arquivo não tem cenários", "the file has no scenarios")
 	}
 	for _, s := range f.Scenarios {
+		for _, events := range [][]Event{s.Must, s.MustNot, s.May} {
+			for i, e := range events {
+				events[i].Write, events[i].Call = shop.WriteKind(strings.ToLower(string(e.Write))), strings.ToLower(e.Call)
+			}
+		}
 		if err := s.validate(); err != nil {
 			return nil, err
 		}

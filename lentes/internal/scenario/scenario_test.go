@@ -64,13 +64,13 @@ func TestABadFileNamesItsLineAndCause(t *testing.T) {
 
 func TestLoadTakesEachScenarioFileOnce(t *testing.T) {
 	dir := folder(t, map[string]string{
-		"deep/s.YML":   "\ufeff" + strings.ReplaceAll(one("must: {write: return, order: 01001}"), "\n", "\r\n"),
+		"deep/s.YML":   "\ufeff" + strings.ReplaceAll(one("must: {write: Return, order: 01001}"), "\n", "\r\n"),
 		"shop.yaml":    "version: 1",
 		".old/s.yaml":  one("must: [say: x]"),
 		"notes/s.text": "{",
 	})
 	got, err := scenario.Load([]string{dir, filepath.Join(dir, "deep", "s.YML")})
-	if err != nil || len(got) != 1 || got[0].Must[0].Order != "01001" {
+	if err != nil || len(got) != 1 || got[0].Must[0].String() != "write return 01001" {
 		t.Errorf("got %+v, %v", got, err)
 	}
 }
