@@ -23,11 +23,6 @@ func (s Stage) Execute(ctx context.Context, id string, workers int) error {
 		defer cancel()
 		return errors.Join(ctx.Err(), s.Pause(grace, run.ID))
 	}
-	if err != nil {
-		return err
-	}
-	// Storing the report now spares its first reader the wait.
-	_, err = queue.Patiently(ctx, s.DB, func() (runs.Summary, error) { return s.Summary(ctx, run.ID) })
 	return err
 }
 
@@ -67,10 +62,14 @@ func (s Stage) drain(ctx context.Context, run runs.Run, workers int, guest bool)
 	}
 	// A few more jobs than seats, so that no seat waits for the queue or the store.
 	jobs := workers + workers/4
-	return queue.Drain(ctx, s.DB, queue.Batch{
+	err = queue.Drain(ctx, s.DB, queue.Batch{
 		Name:    run.ID,
 		Pending: func(ctx context.Context) ([]string, error) { return s.Pending(ctx, run.ID) },
 		Over:    func(ctx context.Context) (bool, error) { return s.Over(ctx, run) },
 		Do:      show.do,
 	}, jobs)
+	if err == nil {
+		_, err = queue.Patiently(ctx, s.DB, func() (runs.Run, error) { return s.Settle(ctx, run.ID) })
+	}
+	return err
 }

@@ -79,12 +79,12 @@ func (b Book) Compare(ctx context.Context, idA, idB string) (c Comparison, err e
 		return c, err
 	}
 	c.Changes, err = remembered(ctx, b, "changes", []Run{c.A, c.B}, func() (Changes, error) {
-		resultsA, err := b.results(ctx, c.A.ID)
+		inA, err := b.tallies(ctx, c.A)
 		if err != nil {
 			return Changes{}, err
 		}
-		resultsB, err := b.results(ctx, c.B.ID)
-		return compare(c.A, c.B, byScenario(resultsA), byScenario(resultsB)), err
+		inB, err := b.tallies(ctx, c.B)
+		return compare(c.A, c.B, inA, inB), err
 	})
 	if err == nil && c.Shared == 0 {
 		err = fmt.Errorf("%s and %s have no scenario in common", c.A.ID, c.B.ID)

@@ -39,6 +39,21 @@ func remembered[T any](ctx context.Context, b Book, name string, on []Run, compu
 	return report, err
 }
 
+// Settle stores a finished run's reports, which spares their first reader the wait.
+func (b Book) Settle(ctx context.Context, id string) (Run, error) {
+	run, err := b.Run(ctx, id)
+	if err != nil || !run.Finished() {
+		return run, err
+	}
+	if _, err = b.Totals(ctx, run); err == nil {
+		_, err = b.tallies(ctx, run)
+	}
+	if err == nil && run.Kind == Rerun {
+		_, err = b.Prove(ctx, run)
+	}
+	return run, err
+}
+
 // result is the part of a conversation that reports count.
 type result struct {
 	id, scenario   string
@@ -86,6 +101,13 @@ type ScenarioTally struct {
 	Scenario string `json:"scenario"`
 	Code     Tally  `json:"codigo"`
 	Judge    Tally  `json:"juiz"`
+}
+
+func (b Book) tallies(ctx context.Context, run Run) ([]ScenarioTally, error) {
+	return remembered(ctx, b, "tallies", []Run{run}, func() ([]ScenarioTally, error) {
+		results, err := b.results(ctx, run.ID)
+		return byScenario(results), err
+	})
 }
 
 // byScenario keeps the scenarios in the order of the run.

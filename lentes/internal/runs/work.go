@@ -201,5 +201,5 @@ func (b Book) Import(ctx context.Context, origin string, cases []Case, trials []
 	if err != nil {
 		return Run{}, err
 	}
-	return b.Run(ctx, run.ID)
+	return b.Settle(ctx, run.ID)
 }
