@@ -66,7 +66,7 @@ func TestLabellingHidesTheVerdict(t *testing.T) {
 	c.expect(1, "rehearse --scenario garantia --trials 2 --judge-model j", "")
 	c.expect(2, "calibrate --run r1", "", "has no labels")
 	out := c.expect(0, "label r1", "n\nwhat?\ny\n\ny\ny\n\n\n\n\n\ny\nq\n", "r1.1", "r1.2", "r1.3", "search_knowledge")
-	for _, telling := range []string{"scripted", "failed", "passed", "90 dias", "r1.4"} {
+	for _, telling := range []string{"scripted", "failed", "codigo", "juiz", "90 dias", "r1.4"} {
 		if strings.Contains(out, telling) {
 			t.Errorf("labelling showed %q:\n%s", telling, out)
 		}

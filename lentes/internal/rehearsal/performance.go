@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"sync"
 	"time"
 
 	"example.com/lifecycle/lentes/internal/agent"
@@ -22,8 +21,7 @@ type performance struct {
 	world  runs.World
 	desk   agent.Desk
 	prompt string
-	// players are hired at the first job, so that a process that only waits needs no key.
-	players func() (players, error)
+	cast   players
 	// guest marks a worker, which leaves a run that it cannot serve instead of failing it.
 	guest            bool
 	talking, judging breaker
@@ -40,6 +38,10 @@ func (s Stage) prepare(ctx context.Context, run runs.Run, workers int, guest boo
 	if err != nil {
 		return nil, err
 	}
+	cast, err := s.hire(run.Cast)
+	if err != nil {
+		return nil, err
+	}
 	desk := agent.RealDesk(nil, world.Rules, s.DB, s.Knowledge)
 	if run.Demo {
 		if desk, err = agent.DemoDesk(ctx, s.DB, s.Knowledge); err != nil {
@@ -47,8 +49,7 @@ func (s Stage) prepare(ctx context.Context, run runs.Run, workers int, guest boo
 		}
 	}
 	return &performance{
-		book: s.Book, run: run, world: world, prompt: prompt.Text, guest: guest, seats: make(chan struct{}, max(1, workers)),
-		players: sync.OnceValues(func() (players, error) { return s.hire(run.Cast) }),
+		book: s.Book, run: run, world: world, prompt: prompt.Text, cast: cast, guest: guest, seats: make(chan struct{}, max(1, workers)),
 		desk: agent.Desk{
 			Rules: world.Rules,
 			Search: func(ctx context.Context, question string, limit int) (agent.Found, error) {
@@ -61,10 +62,6 @@ func (s Stage) prepare(ctx context.Context, run runs.Run, workers int, guest boo
 // do holds a conversation and judges it, storing each step as it ends and
 // skipping any that is stored already.
 func (p *performance) do(ctx context.Context, id string) error {
-	cast, err := p.players()
-	if err != nil {
-		return err
-	}
 	record, err := queue.Patiently(ctx, p.book.DB, func() (runs.Record, error) {
 		record, err := p.book.Record(ctx, id)
 		if errors.Is(err, runs.ErrNotFound) {
@@ -76,7 +73,7 @@ func (p *performance) do(ctx context.Context, id string) error {
 		return err
 	}
 	if record.Code == grade.Pending {
-		outcome, err := p.hold(ctx, cast, record.Case)
+		outcome, err := p.hold(ctx, record.Case)
 		if err != nil {
 			return err
 		}
@@ -92,12 +89,12 @@ func (p *performance) do(ctx context.Context, id string) error {
 	if record.Judge != grade.Pending {
 		return nil
 	}
-	return p.judge(ctx, cast.judge, record)
+	return p.judge(ctx, record)
 }
 
-func (p *performance) hold(ctx context.Context, cast players, c runs.Case) (outcome runs.Outcome, err error) {
+func (p *performance) hold(ctx context.Context, c runs.Case) (outcome runs.Outcome, err error) {
 	err = p.seated(&p.talking, func() (err error) {
-		outcome.Transcript.Turns, outcome.Usage, err = p.converse(ctx, cast, c)
+		outcome.Transcript.Turns, outcome.Usage, err = p.converse(ctx, c)
 		return err
 	})
 	if err != nil {
@@ -109,15 +106,15 @@ func (p *performance) hold(ctx context.Context, cast players, c runs.Case) (outc
 	return outcome, nil
 }
 
-func (p *performance) converse(ctx context.Context, cast players, c runs.Case) (turns []agent.Turn, usage llm.Usage, err error) {
+func (p *performance) converse(ctx context.Context, c runs.Case) (turns []agent.Turn, usage llm.Usage, err error) {
 	desk := p.desk
 	desk.Shop = setShop{c.Account, p.world.Catalog}
 	desk.Now = func() time.Time { return p.world.Clock(c) }
-	conversation, err := desk.Sandbox(ctx, c.Account.Shopper.ID, cast.agent, p.world.Guidance)
+	conversation, err := desk.Sandbox(ctx, c.Account.Shopper.ID, p.cast.agent, p.world.Guidance)
 	if err != nil {
 		return nil, usage, err
 	}
-	customer := shopper.New(c.Scenario, cast.shopper)
+	customer := shopper.New(c.Scenario, p.cast.shopper)
 	for {
 		message, err := customer.Next(ctx, turns)
 		if message == "" {
@@ -131,10 +128,10 @@ func (p *performance) converse(ctx context.Context, cast players, c runs.Case) (
 	}
 }
 
-func (p *performance) judge(ctx context.Context, model *llm.Client, record runs.Record) error {
+func (p *performance) judge(ctx context.Context, record runs.Record) error {
 	var verdict grade.Verdict
 	err := p.seated(&p.judging, func() (err error) {
-		verdict, err = grade.Judge(ctx, model, p.prompt, record.Evidence(p.world))
+		verdict, err = grade.Judge(ctx, p.cast.judge, p.prompt, record.Evidence(p.world))
 		return err
 	})
 	if err != nil {
