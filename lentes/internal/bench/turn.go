@@ -34,8 +34,12 @@ func turnTime(b *benchkit.B) {
 		}
 		offline := chat(usual, 3, "--model", "offline")
 		b.Growth("offline chat of 10 and 100 turns, "+name, offline, chat(10*usual, 3, "--model", "offline"))
-		b.Within("10 turns against the model's wait, "+name, chat(usual, 3, "--model", "bench").Wall, usual*requestsPerTurn*latency, 1.1)
-		b.Within("50 turns against the model's wait, "+name, chat(5*usual, 1, "--model", "bench").Wall, 5*usual*requestsPerTurn*latency, 1.1)
+		for _, size := range [][2]int{{usual, 3}, {5 * usual, 1}} {
+			turns, runs := size[0], size[1]
+			sample, waited := chat(turns, runs, "--model", "bench"), time.Duration(turns*requestsPerTurn)*latency
+			b.Within(fmt.Sprintf("%d turns against the model's wait, %s", turns, name), sample.Wall, waited, 1.1)
+			b.Note("lentes's own CPU", "%.1f%% of the wait", 100*sample.CPU.Seconds()/waited.Seconds())
+		}
 	})
 }
 
