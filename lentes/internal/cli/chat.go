@@ -79,7 +79,7 @@ func converse(c *cli.Context, chats agent.Chats, shopperID string, view chatView
 		case err == nil:
 			held = next
 			view.turn(held.Last())
-		case view.typing && c.Context.Err() == nil: // a person can try again
+		case view.typing && c.Err() == nil: // a person can try again
 			fmt.Fprintf(c.App.ErrWriter, "lentes: %v\n", err)
 		default:
 			return held, err
