@@ -17,7 +17,7 @@ const question = "Que segmento trabalhar para reter melhor? Proponha uma jornada
 func generate(b *benchkit.B, name, query string) string {
 	path := filepath.Join(b.Dir, name)
 	b.Check(os.MkdirAll(filepath.Dir(path), 0o777))
-	b.Check(runDuckDB("CREATE MACRO draw(i, k, n) AS CAST(hash(i * 64 + k) % n AS INTEGER)", "COPY ("+query+") TO "+engine.Literal(path)))
+	b.Check(runDuckDB("CREATE MACRO draw(i, k, n) AS CAST(hash(i * 64 + k) % CAST(n AS UBIGINT) AS INTEGER)", "COPY ("+query+") TO "+engine.Literal(path)))
 	return path
 }
 
@@ -63,10 +63,10 @@ const (
 		FROM range(%d) AS t(i)`
 	// Events come in no order, the worst case for grouping them. Some customers stop after 50 days.
 	events = `SELECT c + 1 AS customer_id,
-		TIMESTAMP '2023-01-01' + to_days(least(539, draw(c, 1, 540) + draw(i, 5, CASE WHEN draw(c, 6, 100) < CASE WHEN draw(c, 2, 3) = 0 AND draw(c, 3, 5) = 1 THEN 45 ELSE 20 END THEN 50 ELSE 150 END)))
-			+ to_seconds(draw(i, 7, 86400)) AS event_time,
-		['login', 'lesson', 'search', 'download', 'support'][1 + draw(i, 8, 5)] AS event_name
-		FROM (SELECT i, CAST(draw(i, 4, %d) AS BIGINT) AS c FROM range(%d) AS t(i))`
+		make_timestamp((19358::BIGINT + least(539, draw(c, 1, 540) + draw(i, 5, lifetime))) * 86400000000 + draw(i, 7, 86400) * 1000000::BIGINT) AS event_time,
+		CASE draw(i, 8, 5) WHEN 0 THEN 'login' WHEN 1 THEN 'lesson' WHEN 2 THEN 'search' WHEN 3 THEN 'download' ELSE 'support' END AS event_name
+		FROM (SELECT *, CASE WHEN draw(c, 6, 100) < CASE WHEN draw(c, 2, 3) = 0 AND draw(c, 3, 5) = 1 THEN 45 ELSE 20 END THEN 50 ELSE 150 END AS lifetime
+		FROM (SELECT i, CAST(draw(i, 4, %d) AS BIGINT) AS c FROM range(%d) AS t(i)))`
 )
 
 func largeEvents(b *benchkit.B) {
@@ -78,6 +78,8 @@ func largeEvents(b *benchkit.B) {
 	tenth, whole := ask("tenth", 100_000), ask("whole", 1_000_000)
 	plain := duckDB(b, "CREATE TABLE t AS SELECT customer_id, count(*), min(event_time), max(event_time) FROM 'whole/events.parquet' GROUP BY customer_id")
 	b.Within("ask on 50,000,000 events, against one DuckDB GROUP BY", whole.Wall, plain.Wall, 2)
+	count := duckDB(b, "CREATE TABLE t AS SELECT customer_id, count(*) FROM 'whole/events.parquet' GROUP BY customer_id")
+	b.Note("the same, against a GROUP BY that only counts", "%.1f×", whole.Wall.Seconds()/count.Wall.Seconds())
 	b.Memory("ask on 50,000,000 events", whole, 2048)
 	b.Growth("ask on 5,000,000 and 50,000,000 events", tenth, whole)
 }

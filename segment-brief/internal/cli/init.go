@@ -46,7 +46,7 @@ func runInit(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	options.Afresh, options.ConfigPath = true, ""
+	options.Afresh, options.ConfigPath = true, "" // --config only says where to write
 	data, err := warehouse.Open(c.Context, options)
 	if err != nil {
 		return err

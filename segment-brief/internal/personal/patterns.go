@@ -86,5 +86,5 @@ const givenNames = " adriana alessandra alex alexandre alice aline amanda ana an
 
 func startsWithGivenName(value string) bool {
 	words := textfile.Words(value)
-	return len(words) > 0 && strings.Contains(givenNames, " "+words[0]+" ")
+	return len(words) > 0 && !strings.Contains(value, "_") && strings.Contains(givenNames, " "+words[0]+" ")
 }

@@ -23,9 +23,11 @@ const (
 	births    header.Vocabulary = "birth* dob nascimento nasc aniversario born"
 	remarks   header.Vocabulary = "obs observac* note notes comment* comentario* message mensagem feedback anotac*"
 
+	people header.Vocabulary = "customer client cliente first last full owner manager gerente vendedor seller agent atendente holder"
+	places header.Vocabulary = "city cidade municipio state estado uf country pais region regiao bairro"
 	// things have names, too.
-	things header.Vocabulary = "plan plano product* produto* item* sku event* evento* action acao campaign* campanha* channel canal categor* " +
-		"course curso class aula lesson city cidade municipio state estado uf country pais region regiao bairro store loja brand marca " +
+	things = places + " plan plano product* produto* item* sku event* evento* action acao campaign* campanha* channel canal categor* " +
+		"course curso class aula lesson store loja brand marca " +
 		"segment* source origem page pagina screen tela feature tier type tipo status method metodo coupon cupom department lineitem"
 )
 
@@ -53,7 +55,7 @@ func byName(column *source.Column) bool {
 		return locations.In(name) || (contacts.In(name) || births.In(name)) && long > 0.5
 	}
 	switch {
-	case names.In(name) && !things.In(name), locations.In(name):
+	case names.In(name) && (!things.In(name) || people.In(name)), locations.In(name):
 		return true
 	case contacts.In(name) || births.In(name):
 		return !few || column.Share(func(value string) bool { return countDigits(value) >= 3 }) > 0
@@ -69,15 +71,20 @@ func ByContent(column *source.Column) bool {
 		return column.Type == engine.TypeWhole && (column.Share(isCPF) > 0.8 || column.Share(isBareMobile) > 0.8 || column.Share(isCard) > 0.8)
 	}
 	values := slices.Compact(slices.Sorted(slices.Values(column.Sample)))
-	distinct := &source.Column{Sample: values[:min(len(values), 500)]}
+	distinct := &source.Column{}
+	for i := 0; i < len(values); i += 1 + len(values)/300 {
+		distinct.Sample = append(distinct.Sample, values[i])
+	}
 	switch {
 	case slices.ContainsFunc(values, func(value string) bool { return Mask(value) != value }):
 		return true
 	case distinct.Share(isContact) > 0.3 || distinct.Share(isCPF) > 0.8 || distinct.Share(isCard) > 0.8:
 		return true
-	case things.In(column.Name):
+	case places.In(column.Name): // many are named after people
 		return false
-	case distinct.Share(startsWithGivenName) > 0.25:
+	case things.In(column.Name):
+		return distinct.Share(startsWithGivenName) > 0.5
+	case distinct.Share(startsWithGivenName) > max(0.25, 1/float64(len(values))):
 		return true
 	}
 	// Words that are different on most rows are names or free text.

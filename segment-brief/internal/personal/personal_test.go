@@ -25,7 +25,7 @@ func TestIs(t *testing.T) {
 			column("Nome Completo", text, "Demo A|Demo B"), column("firstName", text, "Demo#"), column("cliente", text, "Cliente Demo #"),
 			column("E-mail", text, "x#"), column("Telefone", whole, "11300000#"), column("CEP", text, "01310-1#"), column("Endereço", text, "Demo #"),
 			column("data_nascimento", engine.TypeDay, "2000-01-01"), column("lat", engine.TypeReal, "-23.5#"), column("obs", text, "x#"),
-			column("a", text, "ads|ads|ads|see shopper@example.com"), column("b", text, "(11) 90000-00#"), column("c", whole, "119000000#"),
+			column("store_manager_name", text, "Demo A|Demo B"), column("a", text, "ads|ads|ads|see shopper@example.com"), column("b", text, "(11) 90000-00#"), column("c", whole, "119000000#"),
 			column("d", text, "000.000.000-#"), column("e", whole, "11144477735|191"+"|11144477735|11144477735|11144477735|11144477735"),
 			column("f", text, "Maria Demo|João Demo|Demo Três"), column("g", text, "Rua Demo, #"), column("h", text, "192.0.2.1#"),
 			column("i", text, "4111 1111 1111 1111"), column("j", text, "wrote to ask about bill #"), column("k", "VARCHAR[]", "[a]"),
@@ -35,7 +35,7 @@ func TestIs(t *testing.T) {
 			column("zip_code", text, "Urban|Rural"), column("plan_name", text, "Plus|Pro"), column("product name", text, "Demo Shirt #"),
 			column("cidade", text, "João Pessoa|Paulo Afonso|Vitória"), column("customerID", text, "75#-VHVEG"), column("tipo_cliente", text, "Pessoa Física|Pessoa Jurídica"),
 			column("PaymentMethod", text, "Credit card (automatic)|Mailed check"), column("history_segment", text, "$100 - $200|$1,000 +"),
-			column("customer_id", whole, "1000000#"), column("last_login", engine.TypeDay, "2024-01-01"),
+			column("cor", text, "Rosa|Azul"), column("customer_id", whole, "1000000#"), column("last_login", engine.TypeDay, "2024-01-01"),
 		},
 	} {
 		for _, c := range columns {

@@ -42,7 +42,8 @@ type Column struct {
 	engine.Column
 	Sample []string // the cells of the first rows that are not blank
 
-	// Doubt says why a column that looks like numbers or dates was kept as text.
+	// Doubt says why a column that looks like numbers or dates was kept as text. It quotes a
+	// cell, so it is for the caller to show, once it knows that the column is not personal.
 	Doubt     i18n.Message
 	Resembles engine.Kind // what it would be without the doubt
 	Ambiguous bool        // the doubt is between two readings

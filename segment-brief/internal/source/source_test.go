@@ -59,6 +59,7 @@ func load(t *testing.T, path string, read config.Read) *loaded {
 	if l.err = loader.Load(t.Context(), path); l.err == nil {
 		l.Table = loader.Tables[0]
 		for _, column := range l.Columns {
+			l.notes += column.Doubt.In(i18n.EN)
 			must(t, loader.MergeSpellings(t.Context(), l.Table, column))
 		}
 	}

@@ -145,9 +145,7 @@ func (t *typing) conclude(choices []choice) {
 		switch {
 		case e == nil:
 		case chosen == nil:
-			if column.Doubt = t.doubt(i); !column.Doubt.IsZero() {
-				t.notef(t.table, "%s", "%s", column.Doubt)
-			}
+			column.Doubt = t.doubt(i)
 		default:
 			column.Column = engine.NewColumn(column.Name, chosen.sqlType)
 			column.Sample = slices.DeleteFunc(column.Sample, IsBlank)

@@ -123,7 +123,7 @@ func (w *Warehouse) reduce(ctx context.Context, from string, more ...string) (*a
 		w.note(i18n.M("%s: fora da conta: %s após as_of, sem cliente ou sem data", "%s: left out: %s after as_of, or with no customer or no date", table.Name, unused))
 	}
 	a.lastDay = w.lastDay(a.lastDay)
-	if err := w.checkLastDay(ctx, a); err != nil {
+	if err := w.checkEnds(ctx, a); err != nil {
 		return nil, err
 	}
 	w.activity = a
@@ -155,21 +155,28 @@ func (w *Warehouse) lastDay(ofLastRow int) int {
 	return ofLastRow
 }
 
-// strayDays is how far a last date may stand from all the others before it is taken for a slip.
+// strayDays is how far a first or last date may stand from all the others before it is taken for a slip.
 const strayDays = 180
 
-// checkLastDay refuses a mistyped year at the end of the data. Taken for the last date, it would
-// make everyone old enough to judge, and gone.
-func (w *Warehouse) checkLastDay(ctx context.Context, a *activity) error {
-	var usual int
-	if err := w.db.Row(ctx, fmt.Sprintf("SELECT min(last_day) FROM (SELECT last_day FROM %s ORDER BY last_day DESC LIMIT %d)", a.From, 2+a.Rows/1000), &usual); err != nil {
+// checkEnds looks for mistyped years at the ends of the data. A stray first date is passed over.
+// A stray last one is refused: it would make everyone old enough to judge, and gone.
+func (w *Warehouse) checkEnds(ctx context.Context, a *activity) error {
+	if a.Rows < 30 {
+		return nil
+	}
+	var usualFirst, usualLast int
+	query := fmt.Sprintf("SELECT min(first_day, %[1]d)[%[1]d], max(last_day, %[1]d)[%[1]d] FROM %s", 2+a.Rows/1000, a.From)
+	if err := w.db.Row(ctx, query, &usualFirst, &usualLast); err != nil {
 		return err
 	}
-	if a.Rows < 30 || a.lastDay-usual <= strayDays || !w.config.Churn.AsOf.IsZero() {
+	if usualFirst-a.firstDay > 4*strayDays { // a young company's first customers do trickle in
+		a.firstDay = usualFirst
+	}
+	if a.lastDay-usualLast <= strayDays || !w.config.Churn.AsOf.IsZero() {
 		return nil
 	}
 	return fmt.Errorf("%s: %s runs to %s, but nearly every customer's rows end by %s; mend those dates, or give the data's last day as churn.as_of in segment-brief.yaml",
-		a.Origin, w.roles.Time.Name, dateText(a.lastDay), dateText(usual))
+		a.Origin, w.roles.Time.Name, dateText(a.lastDay), dateText(usualLast))
 }
 
 // joinPeople returns the customers, as c, with their activity, as a. It says how many of either

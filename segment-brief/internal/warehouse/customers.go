@@ -127,13 +127,17 @@ func (b *builder) selectFrom(from string) string {
 	return "SELECT " + strings.Join(b.cells, ", ") + " FROM " + from
 }
 
+// tally counts "FROM everyone", where the outcome is NULL for those who have none yet.
+func (b *builder) tally(ctx context.Context, everyone string) error {
+	c := b.c
+	err := b.db.Row(ctx, fmt.Sprintf("SELECT count(%[1]s), count(nullif(%[1]s, false)), count(*) - count(%[1]s) FROM %s", Ident(c.Outcome), everyone),
+		&c.Rows, &c.Positives, &c.TooNew)
+	c.Reachable = c.Rows - c.Positives + c.TooNew
+	return err
+}
+
 func (b *builder) publish(ctx context.Context, base, audience string) error {
 	c := b.c
-	err := b.db.Row(ctx, fmt.Sprintf("SELECT count(*), count(*) FILTER (%s), (SELECT count(*) FROM (%s)) FROM (%s)", Ident(c.Outcome), audience, base),
-		&c.Rows, &c.Positives, &c.Reachable)
-	if err != nil {
-		return err
-	}
 	if c.Rows == 0 {
 		return fmt.Errorf("no customer has an outcome yet: %w", c.Definition)
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -150,6 +151,20 @@ func TestWhatCannotBeJudgedIsRefused(t *testing.T) {
 	}
 	if _, err := open(t, files{"a.csv": "id,plan\n1,a\n"}.write(t), warehouse.Options{}).Customers(t.Context()); !errors.Is(err, warehouse.ErrNoOutcome) {
 		t.Errorf("with no outcome: %v", err)
+	}
+}
+
+func TestAConfigNearbyServesOneOfItsFiles(t *testing.T) {
+	dir := files{
+		"people.csv": "id,left\n1,yes\n2,no\n", "sales.csv": "id,day\n1,2024-01-01\n",
+		"segment-brief.yaml": "customers: {table: people, id: id}\norders: {table: sales, customer: id, time: day}\nleave_out: [day]",
+	}.write(t)
+	if c := customersOf(t, open(t, filepath.Join(dir, "people.csv"), warehouse.Options{Outcome: "left"})); c.Positives != 1 {
+		t.Errorf("%+v", c)
+	}
+	w := open(t, filepath.Join(dir, "sales.csv"), warehouse.Options{})
+	if summary, err := w.RFM(t.Context(), ""); err != nil || summary.Customers != 1 || !strings.Contains(notes(w), "also names the table people") {
+		t.Errorf("%+v, %v, notes %s", summary, err, notes(w))
 	}
 }
 

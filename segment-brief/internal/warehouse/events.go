@@ -55,8 +55,8 @@ func (b *builder) fromEvents(ctx context.Context) (base, audience string, err er
 	}
 	// Those who signed up before the events begin would all look idle in their first days.
 	seen := fmt.Sprintf("%s > %d", signup, a.firstDay-churn.FeatureDays)
-	judged := fmt.Sprintf("%s AND %s <= %d", seen, signup, a.lastDay-churn.ToDay)
-	b.addFirstDays(churn.FeatureDays, events, fmt.Sprintf("%s AND %s <= %d", seen, signup, a.lastDay-churn.FeatureDays+1))
+	judged := fmt.Sprintf("%s <= %d", signup, a.lastDay-churn.ToDay)
+	b.addFirstDays(churn.FeatureDays, events, fmt.Sprintf("%s <= %d", signup, a.lastDay-churn.FeatureDays+1))
 	if b.roles.Amount != nil && c.Value == "" {
 		c.Value, c.ValueMeaning = b.add("total_amount", "coalesce(round(a.monetary, 6), 0)"), i18n.M("soma de %s", "sum of %s", b.roles.Amount.Name)
 		b.leaveOut(c.Value, whyLater)
@@ -65,14 +65,14 @@ func (b *builder) fromEvents(ctx context.Context) (base, audience string, err er
 	b.leaveOut(c.clock, whyRevealing)
 	c.Outcome = b.add("churned", fmt.Sprintf("CASE WHEN %s THEN coalesce(w.last_age, 0) < %d END", judged, churn.FromDay))
 
-	if err := b.leaveOutEchoes(ctx, from+" WHERE "+judged, "coalesce(a.frequency, 0) - coalesce(w.early_rows, 0)", "coalesce(a.last_day - "+signup+", 0)", "coalesce(a.last_day, "+signup+")"); err != nil {
+	if err := b.leaveOutEchoes(ctx, from+" WHERE "+seen+" AND "+judged, "coalesce(a.frequency, 0) - coalesce(w.early_rows, 0)", "coalesce(a.last_day - "+signup+", 0)", "coalesce(a.last_day, "+signup+")"); err != nil {
 		return "", "", err
 	}
 	if err := b.db.Store(ctx, source.Schema, "__everyone", b.db, b.selectFrom(from+" WHERE "+seen)); err != nil {
 		return "", "", err
 	}
 	everyone := "SELECT * FROM " + source.Schema + ".__everyone WHERE " + Ident(c.Outcome)
-	if c.TooNew, err = b.db.Count(ctx, "("+everyone+" IS NULL)"); err != nil {
+	if err := b.tally(ctx, source.Schema+".__everyone"); err != nil {
 		return "", "", err
 	}
 	return everyone + " IS NOT NULL", everyone + " IS NOT TRUE", b.noteUnseen(ctx, signup, seen)

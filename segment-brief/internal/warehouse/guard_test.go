@@ -147,6 +147,13 @@ func TestReleaseAndHide(t *testing.T) {
 	}
 }
 
+func TestNotesQuoteNoPersonalCell(t *testing.T) {
+	w := open(t, files{"a.csv": "id,nascimento,telefone\n" + strings.Repeat("1,01/02/1990,1130000000\n", 9) + "2,01/02/1990,113000000x\n"}.write(t), warehouse.Options{})
+	if said := notes(w); strings.Contains(said, "1990") || strings.Contains(said, "113") || !strings.Contains(said, "hidden: nascimento, telefone") {
+		t.Error(said)
+	}
+}
+
 func TestAnEmailPastTheSampleHidesItsColumn(t *testing.T) {
 	w := open(t, files{"a.csv": "n,source\n" + strings.Repeat("1,ads\n", 5000) + "2,shopper1@example.com\n"}.write(t), warehouse.Options{})
 	if hidden := fmt.Sprint(w.Tables()[0].Hidden); hidden != "[source]" {

@@ -67,7 +67,8 @@ func (b *builder) fromOrders(ctx context.Context) (base, audience string, err er
 		return "", "", err
 	}
 	var never int
-	if err := b.db.Row(ctx, "SELECT count(*) FILTER (a.then_orders = 0), count(*) FILTER (a.id IS NULL) FROM "+from, &c.TooNew, &never); err != nil {
+	counts := "count(*) FILTER (a.then_orders > 0), count(*) FILTER (a.then_orders > 0 AND a.next_day IS NULL), count(*) FILTER (a.then_orders = 0), count(a.id), count(*) - count(a.id)"
+	if err := b.db.Row(ctx, "SELECT "+counts+" FROM "+from, &c.Rows, &c.Positives, &c.TooNew, &c.Reachable, &never); err != nil {
 		return "", "", err
 	}
 	if never > 0 {

@@ -30,7 +30,7 @@ func (b *builder) fromOutcome(ctx context.Context) (base, audience string, err e
 		c.clock = r.Tenure.Name
 	}
 	everyone := "SELECT * FROM (" + b.selectFrom(from) + ") WHERE " + Ident(c.Outcome)
-	if c.TooNew, err = b.db.Count(ctx, "("+everyone+" IS NULL)"); err != nil {
+	if err := b.tally(ctx, "("+b.selectFrom(from)+")"); err != nil {
 		return "", "", err
 	}
 	if c.TooNew > 0 {

@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"database/sql/driver"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -31,28 +32,31 @@ const searchedRows = 5_000_000
 // findPersonal decides which columns are hidden.
 func (w *Warehouse) findPersonal(ctx context.Context) error {
 	w.privacy.hidden = map[*source.Column]bool{}
-	var names []string
 	for _, table := range w.loader.Tables {
-		withEmails, err := columnsWithEmails(ctx, table)
-		if err != nil {
-			return err
-		}
 		for _, column := range table.Columns {
-			names = append(names, column.Name)
-			looksPersonal := personal.Is(column)
+			looksPersonal := personal.Is
 			if column == w.roles.Name || column == w.roles.Outcome { // a column called name may hold the events' names
-				looksPersonal = personal.ByContent(column)
+				looksPersonal = personal.ByContent
 			}
-			w.privacy.hidden[column] = lists(w.config.Hide, column) ||
-				(looksPersonal || slices.Contains(withEmails, column)) && !lists(w.config.Release, column)
+			w.privacy.hidden[column] = lists(w.config.Hide, column) || !lists(w.config.Release, column) && looksPersonal(column)
+		}
+		if err := w.hideLateEmails(ctx, table); err != nil {
+			return err
 		}
 	}
 	if w.privacy.hidden[w.roles.ID] || w.privacy.hidden[w.roles.Customer] {
 		w.privacy.secret = rand.Text()
 	}
-	listed := slices.Concat(w.config.Release, w.config.LeaveOut, w.config.Keep)
-	if w.configPath != "" {
-		listed = append(listed, w.config.Hide...)
+	return nil
+}
+
+// checkColumnNames refuses a name that no table has: a mistyped hide would hide nothing.
+func (w *Warehouse) checkColumnNames(listed []string) error {
+	var names []string
+	for _, table := range w.loader.Tables {
+		for _, column := range table.Columns {
+			names = append(names, column.Name)
+		}
 	}
 	for _, name := range listed {
 		if !slices.ContainsFunc(names, func(known string) bool { return header.Key(known) == header.Key(name) }) {
@@ -66,24 +70,24 @@ func lists(names []string, column *source.Column) bool {
 	return slices.ContainsFunc(names, func(name string) bool { return header.Key(name) == header.Key(column.Name) })
 }
 
-func columnsWithEmails(ctx context.Context, table *source.Table) (found []*source.Column, err error) {
-	texts := slices.DeleteFunc(slices.Clone(table.Columns), func(c *source.Column) bool { return c.Kind != engine.Text })
+// hideLateEmails hides the columns that have an e-mail past their sample.
+func (w *Warehouse) hideLateEmails(ctx context.Context, table *source.Table) error {
+	var texts []*source.Column
+	var tests []string
+	for _, column := range table.Columns {
+		if column.Kind == engine.Text && !w.privacy.hidden[column] && !lists(w.config.Release, column) {
+			texts, tests = append(texts, column), append(tests, "bool_or("+column.SQL()+" LIKE '%@%.%')")
+		}
+	}
 	if table.Sampled() || table.Rows > searchedRows || len(texts) == 0 {
-		return nil, nil
+		return nil
 	}
-	tests := make([]string, len(texts))
-	for i, column := range texts {
-		tests[i] = "bool_or(" + column.SQL() + " LIKE '%@%.%')"
-	}
-	err = table.DB.Each(ctx, "SELECT "+strings.Join(tests, ", ")+" FROM "+table.From, func(row []driver.Value) error {
+	return table.DB.Each(ctx, "SELECT "+strings.Join(tests, ", ")+" FROM "+table.From, func(row []driver.Value) error {
 		for i, holds := range row {
-			if holds == true {
-				found = append(found, texts[i])
-			}
+			w.privacy.hidden[texts[i]] = holds == true
 		}
 		return nil
 	})
-	return found, err
 }
 
 // isID reports whether a column of the user's tables is the customer's id.
@@ -122,6 +126,9 @@ func (w *Warehouse) exposeTables(ctx context.Context) error {
 				r.Hidden = append(r.Hidden, column.Name)
 			default:
 				r.add(column.Column, column.SQL())
+				if !column.Doubt.IsZero() {
+					w.note(i18n.M("%s: %s", "%s: %s", filepath.Base(table.Origin), column.Doubt))
+				}
 			}
 		}
 		if len(r.Hidden) > 0 {

@@ -8,16 +8,20 @@ import (
 	"path/filepath"
 	"strings"
 
+	"example.com/lifecycle/pkg/i18n"
 	"example.com/lifecycle/segment-brief/internal/engine"
 	"example.com/lifecycle/segment-brief/internal/rfm"
 	"example.com/lifecycle/segment-brief/internal/roles"
 )
+
+var scoring = i18n.M("calculando o RFM", "scoring RFM")
 
 // scores builds RFMTable once, from the activity that Customers reduced if it has been called.
 func (w *Warehouse) scores(ctx context.Context) (*relation, error) {
 	if r := w.relation(RFMTable); r != nil {
 		return r, nil
 	}
+	defer w.loader.Progress(scoring)()
 	if w.activity == nil {
 		from, err := w.activityRows(ctx)
 		if err != nil {
@@ -84,7 +88,9 @@ func (w *Warehouse) WriteRFM(ctx context.Context, out io.Writer) error {
 	}
 	path := filepath.Join(w.loader.Scratch, "rfm.csv")
 	query := fmt.Sprintf("SELECT %s AS customer_id, recency_days, frequency, monetary, r, f, m, segment FROM %s AS scores ORDER BY scores.customer_id", id, scores.from)
-	if err := w.db.Run(ctx, "COPY ("+query+") TO "+Literal(path)); err != nil {
+	done := w.loader.Progress(scoring)
+	err = w.db.Run(ctx, "COPY ("+query+") TO "+Literal(path))
+	if done(); err != nil {
 		return err
 	}
 	file, err := os.Open(path)

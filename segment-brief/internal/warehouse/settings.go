@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"example.com/lifecycle/pkg/i18n"
 	"example.com/lifecycle/segment-brief/internal/config"
@@ -20,8 +21,11 @@ func (w *Warehouse) readConfig(options Options) (err error) {
 	if err := options.Read.Check(); err != nil {
 		return err
 	}
-	if w.configPath = cmp.Or(options.ConfigPath, findConfig(options.Paths)); w.configPath != "" {
-		if w.config, err = config.Load(w.configPath); err != nil && !options.Afresh {
+	if w.configPath = options.ConfigPath; w.configPath == "" && !options.Afresh {
+		w.configPath = findConfig(options.Paths)
+	}
+	if w.configPath != "" {
+		if w.config, err = config.Load(w.configPath); err != nil {
 			return err
 		}
 	}
@@ -50,14 +54,13 @@ func findConfig(paths []string) string {
 // settleRoles takes the roles from the config, guesses them where it has none for this data,
 // and lets the flags have the last word.
 func (w *Warehouse) settleRoles(ctx context.Context, options Options) (err error) {
-	tables := w.loader.Tables
-	file := &w.config
-	if file.HasRoles() && options.ConfigPath == "" && !options.Afresh && !w.loaded(file.Customers.Table) && !w.loaded(file.Activity().Table) {
-		w.note(i18n.M("%s descreve outras tabelas e não foi usado", "%s describes other tables and was not used", w.configPath))
-		*file = config.File{Read: file.Read, Hide: file.Hide, Release: options.Release}
+	tables, file := w.loader.Tables, &w.config
+	listed := slices.Concat(file.Release, file.Hide, file.LeaveOut, file.Keep)
+	if options.ConfigPath == "" && w.fitConfig(options) {
+		listed = options.Release
 	}
-	if options.Afresh || options.Outcome != "" && !w.loaded(file.Customers.Table) {
-		file.Customers, file.Events, file.Orders = config.Customers{}, config.Activity{}, config.Activity{}
+	if err := w.checkColumnNames(listed); err != nil {
+		return err
 	}
 	if !file.HasRoles() {
 		w.configPath = ""
@@ -70,10 +73,37 @@ func (w *Warehouse) settleRoles(ctx context.Context, options Options) (err error
 	if w.roles, err = roles.Bind(*file, tables); err != nil && w.configPath != "" {
 		return fmt.Errorf("%s: %w", w.configPath, err)
 	}
-	if options.Outcome == "" && w.configPath == "" && !options.Afresh && (options.Activity.Customer == "" || options.Activity.Time == "") {
-		w.guessed = true
-	}
+	toldByFlags := options.Outcome != "" || options.Activity.Customer != "" && options.Activity.Time != ""
+	w.guessed = w.configPath == "" && !options.Afresh && !toldByFlags
 	return err
+}
+
+// fitConfig drops what a config that was only found nearby says of tables that were not loaded,
+// and reports whether it did.
+func (w *Warehouse) fitConfig(options Options) bool {
+	file := &w.config
+	noCustomers, noActivity := !w.loaded(file.Customers.Table), !w.loaded(file.Activity().Table)
+	switch {
+	case !file.HasRoles():
+		return false
+	case noCustomers && (noActivity || options.Outcome != ""):
+		w.note(i18n.M("%s descreve outras tabelas e não foi usado", "%s describes other tables and was not used", w.configPath))
+		*file = config.File{Read: file.Read, Hide: file.Hide, Release: options.Release}
+		return true
+	case noCustomers && file.Customers.Table != "":
+		w.noteMissing(file.Customers.Table)
+		file.Customers = config.Customers{}
+		return true
+	case noActivity && file.Activity().Table != "":
+		w.noteMissing(file.Activity().Table)
+		*file.Activity() = config.Activity{}
+		return true
+	}
+	return false
+}
+
+func (w *Warehouse) noteMissing(table string) {
+	w.note(i18n.M("%s cita também a tabela %s, que não está em --data", "%s also names the table %s, which --data does not hold", w.configPath, table))
 }
 
 func (w *Warehouse) loaded(table string) bool {
@@ -161,5 +191,5 @@ func (w *Warehouse) noteGuess() {
 }
 
 func dateText(day int) string {
-	return engine.Day(day).Format("2006-01-02")
+	return engine.Day(day).Format(time.DateOnly)
 }

@@ -70,13 +70,13 @@ func TestTrinoGivesDuckDBsResults(t *testing.T) {
 	must(t, os.Remove(filepath.Join(synthetic, "segment-brief.yaml"))) // both sides guess the roles
 	scan, rfm := []string{"scan", "--format", "json"}, []string{"rfm", "--format", "csv"}
 	ask := []string{"ask", "Que segmento trabalhar para reter melhor? Proponha uma jornada.", "--provider", "offline"}
-	base := []string{"sql", "SELECT count(*), sum(hash(*COLUMNS(* EXCLUDE (email)))) FROM (SELECT 1 AS email, COLUMNS(c -> c <> 'email') FROM customer_base)"}
+	base := []string{"sql", "SELECT count(*) AS n, sum(hash(*COLUMNS(*))) AS digest FROM (SELECT COLUMNS(c -> c <> 'email')::VARCHAR FROM customer_base)"}
 	for schema, c := range map[string]struct {
 		dir      string
 		commands [][]string
 	}{
 		"synthetic": {synthetic, [][]string{scan, rfm, ask}},
-		"edges":     {schoolFiles(school(2, 400)).write(t), [][]string{base, rfm, {"sql", "SELECT evento, count(*), max(data_evento) AS last, sum(valor) AS total FROM eventos GROUP BY 1 ORDER BY 1 DESC", "--format", "json"}}},
+		"edges":     {schoolFiles(school(2, 400)).write(t), [][]string{base, rfm, {"sql", "SELECT evento, count(*) AS n, max(data_evento) AS last, sum(valor) AS total FROM eventos GROUP BY 1 ORDER BY 1 DESC", "--format", "json"}}},
 		"shop":      {shopFiles(2).write(t), [][]string{base, rfm}},
 		"one_table": {files{"base.csv": export(3000, "id,plan,age,churn", "{n},{a|A|b},{q},{Yes|No}") + export(900, "3001,c,1,Yes", "9000{n},c,{q},{Yes|Yes|No}")}.write(t), [][]string{scan, ask}},
 	} {
@@ -90,7 +90,7 @@ func TestTrinoGivesDuckDBsResults(t *testing.T) {
 	}
 }
 
-// run returns a command's output, without what differs from run to run or is named by the engine.
+// run returns a command's output, without the names of its records.
 func run(t *testing.T, command []string, data string) (lines []string) {
 	var out, errs strings.Builder
 	args := append(append([]string{"segment-brief"}, command...), "--data", data)
@@ -98,7 +98,7 @@ func run(t *testing.T, command []string, data string) (lines []string) {
 		t.Fatalf("%v: exit %d\n%s%s", args, code, out.String(), errs.String())
 	}
 	for line := range strings.Lines(out.String()) {
-		if !strings.Contains(line, "runs/") && !strings.Contains(line, "count_star") && !strings.Contains(line, "_col") {
+		if !strings.Contains(line, "runs/") {
 			lines = append(lines, line)
 		}
 	}

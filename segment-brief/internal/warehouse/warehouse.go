@@ -49,7 +49,7 @@ func Literal(text string) string { return engine.Literal(text) }
 type Options struct {
 	Paths      []string // files, folders and trino:// addresses
 	ConfigPath string
-	Afresh     bool            // guess the roles even where a config has them
+	Afresh     bool            // look for no config
 	Outcome    string          // COLUMN or COLUMN=VALUE
 	Activity   config.Activity // the Customer, Time and Amount of the orders
 	Release    []string        // personal columns that a model may see
@@ -104,6 +104,7 @@ func Open(ctx context.Context, options Options) (_ *Warehouse, err error) {
 		return nil, err
 	}
 	w.loader.DB = w.db
+	defer w.loader.Progress(i18n.M("examinando as colunas", "looking at the columns"))()
 	for _, path := range options.Paths {
 		if err := w.loader.Load(ctx, path); err != nil {
 			return nil, err
