@@ -1,6 +1,9 @@
 package main
 
 import (
+	"io"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"testing"
@@ -19,7 +22,27 @@ func TestDocs(t *testing.T) {
 					t.Fatal(err)
 				}
 			}
-			return nil
+			return []string{"KLAVIYO_BASE_URL=" + sampleAccount(t)}
 		},
 	})
+}
+
+// sampleAccount stands in for Klaviyo, with one flow whose second e-mail is still a draft.
+func sampleAccount(t *testing.T) (url string) {
+	replies := map[string]string{
+		"/api/flows":    `{"data":[{"id":"Ab12Cd"}]}`,
+		"/api/metrics":  `{"data":[]}`,
+		"/api/segments": `{"data":[]}`,
+		"/api/lists":    `{"data":[{"id":"L1","attributes":{"name":"Newsletter"}}]}`,
+		"/api/flows/Ab12Cd": `{"data":{"type":"flow","id":"Ab12Cd","attributes":{"name":"Welcome","status":"live","definition":{
+			"triggers":[{"type":"list","id":"L1"}],"entry_action_id":"1","actions":[
+			{"id":"1","type":"send-email","data":{"status":"live","message":{"name":"Hello"}},"links":{"next":"2"}},
+			{"id":"2","type":"time-delay","data":{"value":2},"links":{"next":"3"}},
+			{"id":"3","type":"send-email","data":{"status":"draft","message":{"name":"Coupon"}}}]}}}}`,
+	}
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		_, _ = io.WriteString(w, replies[r.URL.Path])
+	}))
+	t.Cleanup(server.Close)
+	return server.URL
 }
