@@ -10,11 +10,11 @@ import (
 	"example.com/lifecycle/segment-brief/internal/engine"
 )
 
-const duckDBVariable = "BENCH_DUCKDB"
+const duckDBFlag = "--duckdb"
 
 func main() {
-	if query := os.Getenv(duckDBVariable); query != "" {
-		if err := runDuckDB(query); err != nil {
+	if len(os.Args) == 3 && os.Args[1] == duckDBFlag {
+		if err := runDuckDB(os.Args[2]); err != nil {
 			fmt.Fprintln(os.Stderr, err)
 			os.Exit(2)
 		}
@@ -44,5 +44,5 @@ func runDuckDB(statements ...string) error {
 func duckDB(b *benchkit.B, statement string) benchkit.Sample {
 	self, err := os.Executable()
 	b.Check(err)
-	return b.Measure(benchkit.Command{Args: []string{self}, Env: []string{duckDBVariable + "=" + statement}})
+	return b.Measure(benchkit.Command{Args: []string{self, duckDBFlag, statement}})
 }

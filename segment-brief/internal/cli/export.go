@@ -15,6 +15,7 @@ import (
 	"example.com/lifecycle/pkg/textfile"
 	"example.com/lifecycle/segment-brief/internal/cohort"
 	"example.com/lifecycle/segment-brief/internal/experiment"
+	"example.com/lifecycle/segment-brief/internal/warehouse"
 )
 
 func exportCommand() *cli.Command {
@@ -43,7 +44,12 @@ func runExport(c *cli.Context) error {
 	if split.Date, err = time.Parse(time.DateOnly, c.String("date")); err != nil && c.IsSet("date") {
 		return cmdline.Usage(c, "--date must look like 2025-03-31")
 	}
-	data, err := openData(c)
+	options, err := dataOptions(c)
+	if err != nil {
+		return err
+	}
+	options.AudienceOnly = true
+	data, err := warehouse.Open(c.Context, options)
 	if err != nil {
 		return err
 	}

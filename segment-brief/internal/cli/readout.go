@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"fmt"
+	"sync"
 
 	"github.com/urfave/cli/v2"
 
@@ -66,6 +67,13 @@ func runReadout(c *cli.Context) error {
 }
 
 func measure(c *cli.Context) (*experiment.Readout, error) {
+	// Parsing the assignment takes one core, so it overlaps with the data's load.
+	readAssignment := sync.OnceValues(func() (*experiment.Assignment, error) {
+		return experiment.ReadAssignment(c.String("assignment"), c.String("date-order"))
+	})
+	if c.IsSet("assignment") {
+		go readAssignment() //nolint:errcheck // the call below gets the same error
+	}
 	data, err := openData(c)
 	if err != nil {
 		return nil, err
@@ -76,7 +84,7 @@ func measure(c *cli.Context) (*experiment.Readout, error) {
 	if c.IsSet("arm") {
 		return experiment.ReadTable(c.Context, data, experiment.Columns{Arm: c.String("arm"), Control: c.String("control"), Amount: c.String("amount"), Holdout: c.Float64("holdout")})
 	}
-	assignment, err := experiment.ReadAssignment(c.String("assignment"), c.String("date-order"))
+	assignment, err := readAssignment()
 	if err != nil {
 		return nil, err
 	}

@@ -22,12 +22,14 @@ import (
 type observed struct {
 	hits    [2]int // treatment, holdout
 	amounts [2][]float64
-	found   int
+	// found are in the assignment, and strangers are not.
+	found, strangers int
 }
 
 func (o *observed) add(a *Assignment, id string, hit bool, amount float64) {
 	heldOut, assigned := a.HeldOut[id]
 	if !assigned {
+		o.strangers++
 		return
 	}
 	arm := 0
@@ -64,13 +66,10 @@ func Read(ctx context.Context, w *warehouse.Warehouse, a *Assignment, skip int) 
 		return readOutcomes(ctx, w, a)
 	}
 	from := a.Date.AddDate(0, 0, skip)
-	later, err := w.Since(ctx, from)
+	var o observed
+	later, err := w.Since(ctx, from, func(id string, amount float64) { o.add(a, id, true, amount) })
 	if err != nil {
 		return nil, err
-	}
-	var o observed
-	for id, activity := range later.People {
-		o.add(a, id, activity.Rows > 0, activity.Amount)
 	}
 	readout, err := o.compare(a, later.HasAmount)
 	if err != nil {
@@ -82,7 +81,7 @@ func Read(ctx context.Context, w *warehouse.Warehouse, a *Assignment, skip int) 
 	if due := a.Date.AddDate(0, 0, skip+max(a.Days, 1)); later.Last.Before(due) {
 		readout.tooEarly(i18n.M("Os dados vão até %s; leia de novo quando chegarem a %s.", "The data ends on %s; read again once it reaches %s.",
 			later.Last.Format(time.DateOnly), due.Format(time.DateOnly)))
-	} else if o.found == 0 && len(later.People) > 0 {
+	} else if o.found == 0 && o.strangers > 0 {
 		return nil, errNoMatch
 	}
 	return readout, nil

@@ -108,9 +108,10 @@ func TestIDsMatchAcrossSpellings(t *testing.T) {
 	if got := ask(t, w, "SELECT customer_id, churned FROM customer_base ORDER BY 1"); got != "[[0007 false] [0008 true]]" {
 		t.Error(got)
 	}
-	later, err := w.Since(t.Context(), time.Date(2024, 3, 15, 0, 0, 0, 0, time.UTC))
+	var active []string
+	_, err = w.Since(t.Context(), time.Date(2024, 3, 15, 0, 0, 0, 0, time.UTC), func(id string, _ float64) { active = append(active, id) })
 	must(t, err)
-	if diff := cmp.Diff(map[string]warehouse.Activity{"0008": {Rows: 1}}, later.People); diff != "" {
+	if diff := cmp.Diff([]string{"0008"}, active); diff != "" {
 		t.Error(diff)
 	}
 	for _, says := range []string{"1 row that repeat", "1 customer of events that customers does not list", "1 row with no customer"} {

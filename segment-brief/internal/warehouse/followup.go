@@ -26,21 +26,14 @@ func (w *Warehouse) AudienceIDs(ctx context.Context, predicate string, visit fun
 	})
 }
 
-// Later is what customers did after a date.
+// Later describes the data that Since read.
 type Later struct {
 	Last      time.Time // the data's last date
 	HasAmount bool
-	People    map[string]Activity // by id, as AudienceIDs gives it; only those who did something
 }
 
-// Activity is one customer's events or orders.
-type Activity struct {
-	Rows   int
-	Amount float64
-}
-
-// Since returns each customer's activity on the days after a date.
-func (w *Warehouse) Since(ctx context.Context, after time.Time) (*Later, error) {
+// Since passes on everyone with activity on the days after a date: their id, as AudienceIDs gives it, and their amount.
+func (w *Warehouse) Since(ctx context.Context, after time.Time, visit func(id string, amount float64)) (*Later, error) {
 	from, err := w.activityRows(ctx)
 	if err != nil {
 		return nil, err
@@ -56,10 +49,10 @@ func (w *Warehouse) Since(ctx context.Context, after time.Time) (*Later, error) 
 		id = "c.id"
 		from += fmt.Sprintf(" JOIN (SELECT %s AS id, %s AS key FROM %s) AS c ON c.key = a.id", r.ID.SQL(), roles.JoinKey(r.ID, r.Customer), r.Customers.From)
 	}
-	later := &Later{Last: engine.Day(a.lastDay), HasAmount: r.Amount != nil, People: map[string]Activity{}}
-	query := "SELECT " + engine.AsText(id) + ", later_rows, coalesce(later_amount, 0) FROM " + from + " WHERE later_rows > 0"
+	later := &Later{Last: engine.Day(a.lastDay), HasAmount: r.Amount != nil}
+	query := "SELECT " + engine.AsText(id) + ", coalesce(later_amount, 0) FROM " + from + " WHERE later_rows > 0"
 	return later, w.db.Each(ctx, query, func(row []driver.Value) error {
-		later.People[row[0].(string)] = Activity{int(row[1].(int64)), row[2].(float64)}
+		visit(row[0].(string), row[1].(float64))
 		return nil
 	})
 }

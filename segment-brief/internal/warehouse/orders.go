@@ -127,7 +127,7 @@ func (b *builder) cutoff(ctx context.Context, orders string) (int, error) {
 	}
 	end := b.lastDay(*last)
 	horizon := b.config.Churn.HorizonDays
-	if horizon == 0 {
+	if horizon == 0 && !b.audienceOnly {
 		gap, err := usualGap(ctx, table.DB, orders)
 		if err != nil {
 			return 0, err

@@ -46,6 +46,9 @@ func (w *Warehouse) Retention(ctx context.Context, condition string) (*Curves, e
 		}
 	}
 	width := max(1, (span+curveSteps-1)/curveSteps)
+	if c.Shape == Events { // activity goes on long after the window
+		clock = fmt.Sprintf("least(%s, %d)", clock, span)
+	}
 	query := func(where string) string {
 		return fmt.Sprintf("SELECT coalesce(%s, false) AS cohort, CAST(ceil(%s / %d) AS INTEGER) AS step, count(*) AS customers, count(*) FILTER (%s) AS outcomes FROM %s GROUP BY ALL ORDER BY ALL",
 			where, clock, width, Ident(c.Outcome), BaseTable)

@@ -31,6 +31,7 @@ func (w *Warehouse) readConfig(options Options) (err error) {
 	}
 	w.config.Read = options.Read.Or(w.config.Read)
 	w.config.Release = append(w.config.Release, options.Release...)
+	w.audienceOnly = options.AudienceOnly
 	return nil
 }
 

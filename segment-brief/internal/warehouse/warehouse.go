@@ -47,15 +47,16 @@ func Literal(text string) string { return engine.Literal(text) }
 
 // Options say where the data is, and override its config.
 type Options struct {
-	Paths      []string // files, folders and trino:// addresses
-	ConfigPath string
-	Afresh     bool            // look for no config
-	Outcome    string          // COLUMN or COLUMN=VALUE
-	Activity   config.Activity // the Customer, Time and Amount of the orders
-	Release    []string        // personal columns that a model may see
-	Read       config.Read
-	Limits     guard.Limits
-	Progress   func(label i18n.Message) (done func()) // hears of each step that may be slow
+	Paths        []string // files, folders and trino:// addresses
+	ConfigPath   string
+	AudienceOnly bool            // BaseTable will not be read, so no lapse horizon is worked out for it
+	Afresh       bool            // look for no config
+	Outcome      string          // COLUMN or COLUMN=VALUE
+	Activity     config.Activity // the Customer, Time and Amount of the orders
+	Release      []string        // personal columns that a model may see
+	Read         config.Read
+	Limits       guard.Limits
+	Progress     func(label i18n.Message) (done func()) // hears of each step that may be slow
 }
 
 // Warehouse is the loaded data. It is not safe for concurrent use.
@@ -65,6 +66,8 @@ type Warehouse struct {
 	limits  guard.Limits
 	notes   []i18n.Message
 	privacy privacy
+
+	audienceOnly bool
 
 	config     config.File
 	configPath string // "" when the roles were guessed
