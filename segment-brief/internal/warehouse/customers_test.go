@@ -109,7 +109,7 @@ func TestIDsMatchAcrossSpellings(t *testing.T) {
 		t.Error(got)
 	}
 	var active []string
-	_, err = w.Since(t.Context(), time.Date(2024, 3, 15, 0, 0, 0, 0, time.UTC), func(id string, _ float64) { active = append(active, id) })
+	_, err := w.Since(t.Context(), time.Date(2024, 3, 15, 0, 0, 0, 0, time.UTC), func(id string, _ float64) { active = append(active, id) })
 	must(t, err)
 	if diff := cmp.Diff([]string{"0008"}, active); diff != "" {
 		t.Error(diff)
