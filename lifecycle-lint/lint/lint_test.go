@@ -85,6 +85,7 @@ func TestNearMisses(t *testing.T) {
 		{"L012", portfolio("{field: p, op: in, value: [x, y]}", "{field: p, op: in, value: [y, z]}", "{field: p, op: in, value: [z, x]}"), ""},
 		{"L012", "id: a\naudience: {segment: s}\n---\nid: b\naudience: {segment: s}\nsteps: [" + mail + ", {type: loop, max_iterations: 9}]", ""},
 		{"L013", "x-mail: &m {type: message, chanel: sms}\nsteps: [{<<: *m, id: a}, {<<: *m, id: b}]", "j/a warning"},
+		{"L013", "steps: [{id: m, type: message, channel: sms, days: 2}]", "j/m warning"},
 		{"L014", "steps: [" + mail + ", " + mail + "]", "j/m error"},
 		{"L014", "steps: [{id: l, type: loop, to: nowhere, max_iterations: 2}, {id: u, type: update, next: sair}]", "j/l error"},
 		{"L014", "steps: [{id: m, type: message, channel: telegram}]", "j/m error"},

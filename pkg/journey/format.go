@@ -12,7 +12,7 @@ import (
 var journeyKeys = sync.OnceValue(func() keys[Journey] {
 	return keys[Journey]{
 		{
-			"version", schema{Description: "The format's version.", Enum: []any{Version}},
+			"format_version", schema{Description: "The format's version.", Enum: []any{Version}},
 			readVersion, func(*Journey) any { return Version },
 		},
 		textKey("id", "Unique in the portfolio. The file's name when left out.", func(j *Journey) *string { return &j.ID }),
@@ -57,15 +57,18 @@ func (a *Audience) setPos(pos yamldoc.Pos) { a.Pos = pos }
 func (e *Entry) setPos(pos yamldoc.Pos)    { e.Pos = pos }
 
 func readVersion(r *reader, _ *Journey, n *yamldoc.Node) {
-	if version, err := n.Int(); err == nil && version > Version {
+	if version, err := n.Int(); r.ok(err) && version > Version {
 		r.fail(n.Pos.Errorf(
-			"`version` é a versão do formato, e este programa lê até a %d; atualize-o, ou use `x-version` para numerar as suas revisões",
-			"`version` is the format's version, and this program reads up to %d; upgrade it, or use `x-version` to number your own revisions", Version))
+			"a jornada está na versão %d do formato, e este programa lê até a %d; atualize-o",
+			"the journey is in version %d of the format, and this program reads up to %d; upgrade it", version, Version))
 	}
 }
 
 func readHoldout(r *reader, j *Journey, n *yamldoc.Node) {
 	j.HoldoutPos = r.pair.Pos
+	if wanted, err := n.Bool(); err == nil && !wanted {
+		return
+	}
 	share, err := n.Float()
 	switch {
 	case !r.ok(err):

@@ -133,11 +133,14 @@ func readPasses(r *reader, s *Step, n *yamldoc.Node) {
 }
 
 func readArms(r *reader, s *Step, n *yamldoc.Node) {
-	pairs, err := n.Map()
-	r.fail(err)
-	for _, r.pair = range pairs {
-		arm := Arm{Name: r.pair.Key, Pos: r.pair.Pos, Steps: r.texts(r.pair.Value)}
-		s.Arms = append(s.Arms, arm)
+	for _, r.pair = range r.mapping(n, func() []string { return []string{"sim", DefaultArm} }) {
+		if slices.ContainsFunc(r.pair.Value.List(), func(item *yamldoc.Node) bool { return item.Kind == yamldoc.Map }) {
+			r.bad(
+				i18n.M("um caminho lista ids de passos, e não os passos", "an arm lists the ids of steps, not the steps"),
+				i18n.M("Escreva o passo em `steps`, e ponha aqui só o id.", "Write the step under `steps`, and put only its id here."))
+			r.pair.Value = nil
+		}
+		s.Arms = append(s.Arms, Arm{Name: r.pair.Key, Pos: r.pair.Pos, Steps: r.texts(r.pair.Value)})
 	}
 }
 

@@ -8,7 +8,7 @@ import (
 	"example.com/lifecycle/pkg/i18n"
 )
 
-// Version is the format's version. A file with no `version` key has this one.
+// Version is the format's version. A file with no `format_version` key has this one.
 const Version = 1
 
 // Day is the format's day: always 24 hours.

@@ -121,12 +121,12 @@ func TestProblems(t *testing.T) {
 
 func TestRefusals(t *testing.T) {
 	for text, want := range map[string]string{
-		"":                        "empty",
-		"just words":              "not a journey",
-		"id: j\nsteps: three":     "expected key: value pairs",
-		"id: j\naudience: [a]":    "expected key: value pairs",
-		"id: j\nversion: 2":       "upgrade",
-		"id: j\n---\nservices: 1": "not a journey",
+		"":                         "empty",
+		"just words":               "not a journey",
+		"id: j\nsteps: three":      "expected key: value pairs",
+		"id: j\naudience: [a]":     "expected key: value pairs",
+		"id: j\nformat_version: 2": "upgrade",
+		"id: j\n---\nservices: 1":  "not a journey",
 		"id: j\nsteps:\n" + strings.Repeat("- {type: update}\n", journey.MaxSteps+1): "limit is 5,000",
 	} {
 		_, err := journey.Parse("j.yaml", []byte(text))

@@ -27,9 +27,7 @@ type key[T any] struct {
 type keys[T any] []key[T]
 
 func (ks keys[T]) read(r *reader, into *T, n *yamldoc.Node) {
-	pairs, err := n.Map()
-	r.fail(err)
-	for _, pair := range pairs {
+	for _, pair := range r.mapping(n, ks.names) {
 		i := ks.index(pair.Key)
 		if i < 0 && !pair.Extension() {
 			r.unknown(pair, ks.names())

@@ -92,6 +92,15 @@ func readJourney(n *yamldoc.Node) (*Journey, error) {
 
 func (r *reader) fail(err error) { r.err = cmp.Or(r.err, err) }
 
+// mapping returns a node's entries. Anything else is a fault in the structure.
+func (r *reader) mapping(n *yamldoc.Node, keys func() []string) []yamldoc.Pair {
+	pairs, err := n.Map()
+	if fault, ok := errors.AsType[*yamldoc.Error](err); ok {
+		r.fail(n.Pos.Errorf("%s; aqui vão chaves como `%s` e `%s`", "%s; keys such as `%s` and `%s` go here", fault.Cause, keys()[0], keys()[1]))
+	}
+	return pairs
+}
+
 // bad records that the current key's value cannot be used.
 func (r *reader) bad(detail, fix i18n.Message) {
 	r.problems = append(r.problems, Problem{

@@ -58,7 +58,7 @@ func TestExitCodes(t *testing.T) {
 		code int
 		says string
 	}{
-		"audit sound sound/welcome.YML":                     {0, "No findings in 1 journey."},
+		"audit sound sound/welcome.YML":                  {0, "No findings in 1 journey."},
 		"audit sound":                                    {0, "not journeys: `sound/compose.yaml`"},
 		"audit sound/compose.yaml":                       {2, "not a journey"},
 		"audit warns.yaml":                               {0, "warns.yaml:13:5 │ - {id: third, type: message, channel: sms}"},
@@ -72,8 +72,8 @@ func TestExitCodes(t *testing.T) {
 		"audit sound --config nowhere.yaml":              {2, "nowhere.yaml"},
 		"timeline broken.yaml warns.yaml --format json":  {2, `"peak_pressure": 5`},
 		"graph warns.yaml":                               {0, "s3 --> s4"},
-		"diff sound/welcome.YML warns.yaml":                 {0, "one more SMS in week 1; peak pressure 3 → 5"},
-		"diff warns.yaml sound/welcome.YML --format md":     {0, "## Findings resolved"},
+		"diff sound/welcome.YML warns.yaml":              {0, "one more SMS in week 1; peak pressure 3 → 5"},
+		"diff warns.yaml sound/welcome.YML --format md":  {0, "## Findings resolved"},
 		"diff warns.yaml warns.yaml":                     {0, "Nothing changes"},
 		"diff warns.yaml broken.yaml":                    {2, "cannot be read"},
 		"rules l12":                                      {2, "did you mean L012"},

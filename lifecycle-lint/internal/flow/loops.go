@@ -18,7 +18,7 @@ type loopFacts struct {
 	// A week holds only so many passes, so the ones in the middle of a long loop
 	// add nothing new: pass skipFrom jumps to pass skipTo, and takes skipped.
 	skipFrom, skipTo int
-	skipped          time.Duration
+	period, skipped  time.Duration
 }
 
 func (g *Graph) loopFacts() map[int]loopFacts {
@@ -58,7 +58,7 @@ func (f *loopFacts) planSkip(passes int, shortest time.Duration) {
 	perWeek := int(Week/shortest) + 2
 	from, to := max(perWeek, shownPasses+1), passes-perWeek
 	if to > from {
-		f.skipFrom, f.skipTo = from, to
+		f.skipFrom, f.skipTo, f.period = from, to, shortest
 		f.skipped = time.Duration(min(to-from, int(forever/shortest))) * shortest
 	}
 }
@@ -90,6 +90,19 @@ func shortestLap(start int, s shape, leave func(v int) (next []int, wait time.Du
 		}
 	}
 	return 0
+}
+
+// restore puts back the times of a message in the passes that were skipped, up to a number that is worth telling.
+func (f loopFacts) restore(times []time.Duration, timeout time.Duration) []time.Duration {
+	const mostRestored = 1000
+	if f.skipFrom == 0 || len(times) < f.skipFrom {
+		return times
+	}
+	var skipped []time.Duration
+	for at := later(times[f.skipFrom-1], f.period); at < timeout && len(skipped) < min(f.skipTo-f.skipFrom, mostRestored); at = later(at, f.period) {
+		skipped = append(skipped, at)
+	}
+	return slices.Insert(times, f.skipFrom, skipped...)
 }
 
 // pass counts one pass of a loop, and says where the person goes.

@@ -16,6 +16,7 @@ type Send struct {
 	Step    *journey.Step
 	Via     []string // the last arms taken since the message before, as "branch: arm"
 	InPeak  bool     // part of the heaviest week
+	Resumes bool     // repeats of earlier messages were left out before it
 	Aside   bool     // off the timeline's path: what someone on another arm gets, at the earliest
 }
 
@@ -36,18 +37,20 @@ func (w *Walk) Timeline(weights Weights) Timeline {
 			ahead++
 		}
 	}
-	path, t.Continues = w.extend(path, weights)
+	path, cut := w.extend(path, weights)
 	shown := make(map[*journey.Step]int)
 	i := 0
 	for send := range w.sends(path, 0) {
 		send.InPeak = i >= ahead && i < ahead+peak.Messages
 		if shown[send.Step]++; shown[send.Step] <= shownPasses || send.InPeak && i < ahead+mostWitnessed {
+			send.Resumes, t.Continues = t.Continues, false
 			t.Sends = append(t.Sends, send)
 		} else {
 			t.Continues = true
 		}
 		i++
 	}
+	t.Continues = t.Continues || cut
 	for _, send := range w.FirstSends() {
 		if shown[send.Step] == 0 {
 			send.Aside = true
@@ -156,40 +159,4 @@ func (w *Walk) FirstSends() []Send {
 	}
 	slices.SortStableFunc(sends, func(a, b Send) int { return cmp.Compare(a.At, b.At) })
 	return sends
-}
-
-// Repeat is when a message goes out, at the earliest.
-type Repeat struct {
-	Times []time.Duration // one for each pass of the capped loops around it
-	Every time.Duration   // the period of an endless cycle around it, or 0
-}
-
-// Repeats returns the times of each message that anyone gets.
-func (w *Walk) Repeats() map[*journey.Step]Repeat {
-	byNode, periods := map[*Node]Repeat{}, map[int]time.Duration{}
-	for i, s := range w.states {
-		if !s.is(journey.Message) {
-			continue
-		}
-		component := w.layout.component[i]
-		if _, known := periods[component]; !known && w.layout.inCycle(i) {
-			periods[component] = shortestLap(i, w.layout, func(v int) ([]int, time.Duration) { return w.states[v].next, w.states[v].wait })
-		}
-		byNode[s.node] = Repeat{append(byNode[s.node].Times, s.earliest), periods[component]}
-	}
-	repeats := make(map[*journey.Step]Repeat, len(byNode))
-	for v := range w.Nodes {
-		r, step := byNode[&w.Nodes[v]], w.Nodes[v].Step
-		if r.Times == nil {
-			continue
-		}
-		slices.Sort(r.Times)
-		if r.Times = slices.Compact(r.Times); !w.inCycle(v) {
-			r.Times = r.Times[:1]
-		}
-		if known := repeats[step].Times; known == nil || r.Times[0] < known[0] {
-			repeats[step] = r
-		}
-	}
-	return repeats
 }

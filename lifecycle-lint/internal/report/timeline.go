@@ -42,6 +42,7 @@ type sendRecord struct {
 	AtLeast bool            `json:"at_least,omitempty"`
 	Via     []string        `json:"via,omitempty"`
 	InPeak  bool            `json:"in_peak,omitempty"`
+	Resumes bool            `json:"after_repeats,omitempty"`
 	Aside   bool            `json:"other_path,omitempty"`
 }
 
@@ -74,7 +75,7 @@ func (t *Timelines) JSON(w io.Writer) error {
 			}
 		}
 		for i, s := range timeline.Sends {
-			record.Sends[i] = sendRecord{s.Step.ID, s.Step.Channel, roundHours(s.At.Hours()), s.AtLeast, s.Via, s.InPeak, s.Aside}
+			record.Sends[i] = sendRecord{s.Step.ID, s.Step.Channel, roundHours(s.At.Hours()), s.AtLeast, s.Via, s.InPeak, s.Resumes, s.Aside}
 		}
 		return record
 	})
@@ -110,6 +111,9 @@ func (t *Timelines) draw(j *journey.Journey) []byte {
 
 	var rows [][]string
 	for _, send := range timeline.Sends {
+		if send.Resumes {
+			rows = append(rows, []string{"", "", p.Dim("⋮"), "", p.Dim(t.Lang.T("mais repetições", "more repeats"))})
+		}
 		rows = append(rows, t.row(p, send, paint))
 	}
 	p.WriteString(cmdline.Table("", rows))
@@ -169,6 +173,10 @@ func (t *Timelines) drawStrip(p *page, timeline flow.Timeline, paintPeak func(st
 		if send.Aside || send.AtLeast {
 			continue
 		}
+		if send.Resumes {
+			timeline.Continues = true
+			break
+		}
 		last = send.At
 		if day := int(send.At / journey.Day); day < len(load) {
 			load[day] += flow.Weights(t.Config.ChannelWeights).Of(send.Step.Channel)
@@ -182,6 +190,9 @@ func (t *Timelines) drawStrip(p *page, timeline flow.Timeline, paintPeak func(st
 	var strip, scale strings.Builder
 	for week := range min(int(last/flow.Week)+1, weeks) {
 		for day := 7 * week; day < 7*week+7; day++ {
+			if day > int(last/journey.Day) && timeline.Continues {
+				break
+			}
 			cell := string(heights[min(int(math.Ceil(2*load[day])), len(heights)-1)])
 			if inPeak[day] {
 				cell = paintPeak(cell)
@@ -192,7 +203,7 @@ func (t *Timelines) drawStrip(p *page, timeline flow.Timeline, paintPeak func(st
 		mark := strconv.Itoa(7 * week)
 		scale.WriteString(mark + strings.Repeat(" ", 8-len(mark)))
 	}
-	if int(last/flow.Week) >= weeks {
+	if int(last/flow.Week) >= weeks || timeline.Continues {
 		strip.WriteString("…")
 	}
 	p.line("      ", strings.TrimSpace(strip.String()))
