@@ -47,7 +47,7 @@ func (w *Warehouse) Since(ctx context.Context, after time.Time, visit func(id st
 	id, from := "a.id", a.From+" AS a"
 	if r.ID != nil && r.Customers.DB == w.db && roles.JoinKey(r.ID, r.Customer) != r.ID.SQL() { // as the customers table spells it
 		id = "c.id"
-		from += fmt.Sprintf(" JOIN (SELECT %s AS id, %s AS key FROM %s) AS c ON c.key = a.id", r.ID.SQL(), roles.JoinKey(r.ID, r.Customer), r.Customers.From)
+		from += fmt.Sprintf(" JOIN (SELECT DISTINCT %s AS id, %s AS key FROM %s) AS c ON c.key = a.id", r.ID.SQL(), roles.JoinKey(r.ID, r.Customer), r.Customers.From)
 	}
 	later := &Later{Last: engine.Day(a.lastDay), HasAmount: r.Amount != nil}
 	query := "SELECT " + engine.AsText(id) + ", coalesce(later_amount, 0) FROM " + from + " WHERE later_rows > 0"
