@@ -101,7 +101,7 @@ func (t *transport) Do(request *http.Request) (*http.Response, error) {
 			backoff = 0
 		default:
 			backoff = t.backoff << (attempt - 1)
-			backoff -= rand.N(backoff/2 + 1) //nolint:gosec // jitter, so that parallel calls do not return together
+			backoff -= rand.N(backoff/2 + 1) // jitter, so that parallel calls do not return together
 		}
 	}
 }
@@ -130,7 +130,7 @@ func (t *transport) attempt(template *http.Request, body []byte, call *exchange)
 	request.ContentLength = int64(len(body))
 
 	start := time.Now()
-	response, err := t.http.Do(request) //nolint:gosec // the endpoint is the user's own setting
+	response, err := t.http.Do(request)
 	if err != nil {
 		if wrapped, ok := errors.AsType[*url.Error](err); ok {
 			err = wrapped.Err // the URL may hold a secret

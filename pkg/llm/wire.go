@@ -33,7 +33,7 @@ func (r Request) wire(isOpenAI bool) openai.ChatCompletionRequest {
 	if isOpenAI || isReasoning(r.Model) {
 		out.MaxCompletionTokens = r.Params.MaxTokens
 	} else {
-		out.MaxTokens = r.Params.MaxTokens
+		out.MaxTokens = r.Params.MaxTokens //nolint:staticcheck // see above
 	}
 	if r.Params.JSON {
 		out.ResponseFormat = &openai.ChatCompletionResponseFormat{Type: openai.ChatCompletionResponseFormatTypeJSONObject}

@@ -115,7 +115,7 @@ func recordAgainstFloor(b *benchkit.B) {
 		Before: func() { b.Check(os.RemoveAll(filepath.Join(dir, "fixtures"))) },
 	})
 	b.Measure(benchkit.Command{Args: []string{b.Tool, "score"}, Dir: dir, Runs: 1})
-	rounds := time.Duration((cases + concurrency - 1) / concurrency)
+	const rounds = (cases + concurrency - 1) / concurrency
 	b.Within("record, 500 cases, against the floor", sample.Wall, rounds*latency, 1.15)
 }
 

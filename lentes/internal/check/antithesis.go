@@ -75,6 +75,9 @@ func findAntithesis(text string) string {
 	return ""
 }
 
+// longestClause, in words, keeps text with no punctuation from costing its square.
+const longestClause = 60
+
 // denial is the first half: "subject não verb denied".
 type denial struct {
 	subject []string
@@ -84,7 +87,6 @@ type denial struct {
 }
 
 func readDenial(words []string, at int) (denial, bool) {
-	const longestClause = 60 // keeps text with no punctuation from costing its square
 	before, after := words[max(0, at-longestClause):at], words[at+1:min(len(words), at+longestClause)]
 	d := denial{subject: before, denied: after}
 	switch word := words[at]; {
@@ -140,7 +142,7 @@ func (d denial) answeredIn(clauses []clause) (clause, bool) {
 	const mostListed = 3 // "não é preço, prazo ou frete, é…"
 	for i := 1; i < len(clauses) && i <= mostListed; i++ {
 		gap, next := clauses[i-1].pause, clauses[i].words
-		if gap == hardBreak {
+		if next = next[:min(len(next), longestClause)]; gap == hardBreak {
 			break
 		}
 		if d.replacedBy(next) || d.restatedBy(next, gap) {

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -31,7 +32,7 @@ var literalQuotes = Kind{
 					invented = append(invented, quote)
 				}
 			}
-			if len(invented) > 0 {
+			if invented = slices.Compact(invented); len(invented) > 0 {
 				return failed("a entrada não diz %s", "the input does not say %s", quoteAll(invented))
 			}
 			if len(quotes) < options.Min {
@@ -60,11 +61,15 @@ var closers = map[rune]string{'"': `"”`, '“': `”"`, '«': "»", '‘': "�
 func markedQuotations(text string) []string {
 	var quotes []string
 	previous, resume := ' ', 0
+	exhausted := map[string]bool{} // closers that the rest of the text lacks, so it is searched once
 	for at, r := range text {
 		// After a letter or digit, the mark is an apostrophe or inches.
 		if closer, opens := closers[r]; opens && at >= resume && !isWordRune(previous) {
-			start := at + utf8.RuneLen(r)
-			if end := closingMark(text[start:], closer); end >= 0 {
+			start, end := at+utf8.RuneLen(r), -1
+			if !exhausted[closer] {
+				end = closingMark(text[start:], closer)
+			}
+			if exhausted[closer] = end < 0; end >= 0 {
 				quotes, resume = append(quotes, text[start:start+end]), start+end+1
 			} else if r != '\'' && r != '‘' { // left open, it still claims to be a quotation
 				line, _, _ := strings.Cut(text[start:], "\n")

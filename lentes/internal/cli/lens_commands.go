@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"strings"
 	"time"
 
 	"github.com/urfave/cli/v2"
@@ -25,14 +26,24 @@ func lensReportFlags(formats ...string) []cli.Flag {
 
 func lensSelectionFlags(versions string) []cli.Flag {
 	return []cli.Flag{
-		&cli.StringFlag{Name: "version", Usage: "only the version with this `ID`", DefaultText: versions},
-		&cli.StringFlag{Name: "model", Usage: "use this `MODEL` in place of the lens's", DefaultText: "provenance.modelo"},
+		lensNameFlag("version", "only the version with this `ID`", versions),
+		lensNameFlag("model", "use this `MODEL` in place of the lens's", "provenance.modelo"),
 		lensJudgeFlag(),
 	}
 }
 
 func lensJudgeFlag() cli.Flag {
-	return &cli.StringFlag{Name: "judge-model", Usage: "the judge's `MODEL`", DefaultText: "provenance.juiz, else the model under test"}
+	return lensNameFlag("judge-model", "the judge's `MODEL`", "provenance.juiz, else the model under test")
+}
+
+// lensNameFlag refuses a blank, or --model "$UNSET" would score the old model green.
+func lensNameFlag(name, usage, byDefault string) cli.Flag {
+	return &cli.StringFlag{Name: name, Usage: usage, DefaultText: byDefault, Action: func(c *cli.Context, value string) error {
+		if strings.TrimSpace(value) == "" {
+			return cmdline.Usage(c, "--%s is blank", name)
+		}
+		return nil
+	}}
 }
 
 func lensRepeatFlag(usage string) cli.Flag {

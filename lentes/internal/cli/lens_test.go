@@ -199,7 +199,8 @@ func TestMovingToANewModelLosesNothing(t *testing.T) {
 	t.Setenv("LIFECYCLE_PRICES", "org/novo:8b=1/2")
 	a.run(0, "record --model org/novo:8b", "US$")
 	a.run(0, "diff nomes v2@velho v2@org/novo:8b", "inativos_velho", "│ inativos_org/novo:8b", "worse in 3 of 3 cases", "could be noise", "US$")
-	a.run(1, "diff nomes @velho @org/novo:8b --fail-on codigo")
+	a.run(1, "diff nomes velho org/novo:8b --fail-on codigo")
+	a.run(2, "score --model=", "blank")
 	a.run(0, "score")
 	if a.files("fixtures/nomes/*@velho.txt") != old {
 		t.Error("the old model's fixtures changed")

@@ -86,8 +86,13 @@ func recordLenses(c *cli.Context) error {
 func comparisonHints(sets []*fixture.Set, lang i18n.Lang) (hints string) {
 	for _, set := range sets {
 		own := fixture.Selection{}.ModelOf(set.Lens, set.Version)
-		if set.Version == set.Lens.Current() && set.Model != own && slices.Contains(fixture.Models(set.Lens, set.Version), own) {
+		switch {
+		case set.Version != set.Lens.Current() || set.Model == own:
+		case slices.Contains(fixture.Models(set.Lens, set.Version), own):
 			hints += "\n" + lang.T("Para comparar: lentes diff %s @%s @%s", "To compare: lentes diff %s @%s @%s", set.Lens.ID, own, set.Model)
+		default:
+			hints += "\n" + lang.T("Para que score use essas respostas, ponha %s em provenance.modelo, em %s.",
+				"For score to use these answers, put %s in provenance.modelo, in %s.", set.Model, set.Lens.Path)
 		}
 	}
 	return hints
@@ -185,6 +190,8 @@ func (r recording) in(lang i18n.Lang) string {
 		return lang.T("Nada a gravar: todas as fixtures estão em dia.", "Nothing to record: every fixture is fresh.")
 	case r.DryRun:
 		return lang.T("A gravar: %s.", "To record: %s.", calls)
+	case r.Answers+r.Verdicts == 0:
+		return lang.T("Nada foi gravado. Por terminar: %d.", "Nothing was recorded. Unfinished: %d.", r.Unfinished)
 	case r.Unfinished > 0:
 		return lang.T("Gravado: %s (%s). Por terminar: %d; rode de novo para pedir só o que falta.",
 			"Recorded %s (%s). Unfinished: %d; run it again to ask only for what is missing.", calls, usageText(r.Usage, lang), r.Unfinished)
@@ -198,7 +205,7 @@ func usageText(usage llm.Usage, lang i18n.Lang) string {
 		tokens = "~" + tokens
 	}
 	if usage.Unpriced {
-		return tokens + lang.T("; custo desconhecido sem LIFECYCLE_PRICES", "; cost unknown without LIFECYCLE_PRICES")
+		return tokens + lang.T(", sem preço em LIFECYCLE_PRICES", ", no price in LIFECYCLE_PRICES")
 	}
 	return tokens + lang.Sprintf(", US$ %.4f", usage.Cost)
 }

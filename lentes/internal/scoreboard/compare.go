@@ -2,6 +2,7 @@ package scoreboard
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"example.com/lifecycle/lentes/internal/check"
@@ -69,6 +70,12 @@ func Diff(l *lens.Lens, a, b string, options Options) (*Comparison, error) {
 	var sides [2]Side
 	for i, name := range []string{a, b} {
 		options.Version, options.Model, _ = strings.Cut(name, "@")
+		if _, err := l.Version(name); err != nil && slices.Contains(fixture.Models(l, l.Current()), name) {
+			options.Version, options.Model = "", name
+		}
+		if strings.HasSuffix(name, "@") {
+			return nil, fmt.Errorf("%q lacks a model after the @", name)
+		}
 		if options.Version == "" {
 			options.Version = l.Current().ID
 		}
