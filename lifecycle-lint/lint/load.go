@@ -4,12 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
-	"strings"
 
 	"example.com/lifecycle/lifecycle-lint/internal/parallel"
 	"example.com/lifecycle/pkg/finding"
@@ -25,6 +22,29 @@ type Input struct {
 	Notes      []journey.Note
 	Ignores    []journey.Ignore
 	Passed     []string // files found in a folder that are sound, and about something else
+
+	texts map[string]func() ([]byte, error)
+}
+
+// Text returns the text of a file that was read, or nil, so that a finding can show its line.
+func (in *Input) Text(name string) []byte {
+	if in.texts[name] == nil {
+		return nil
+	}
+	text, _ := in.texts[name]() // its finding says why a file cannot be read
+	return text
+}
+
+// again returns a way to get a source's text once more. Keeping a small file
+// costs less than opening it again, and a pipe cannot be opened again.
+func (s Source) again(text []byte) func() ([]byte, error) {
+	const small = 8 << 10
+	if len(text) > small {
+		if info, err := os.Stat(s.Name); err == nil && info.Mode().IsRegular() {
+			return s.Read
+		}
+	}
+	return func() ([]byte, error) { return text, nil }
 }
 
 // Source is a file to read, from the disk or from anywhere else.
@@ -79,6 +99,7 @@ func Read(ctx context.Context, sources []Source) (*Input, error) {
 func read(ctx context.Context, sources []Source) (in *Input, passed []bool, err error) {
 	type result struct {
 		file *journey.File
+		text func() ([]byte, error)
 		err  error
 	}
 	results := parallel.Map(len(sources), func(i int) result {
@@ -90,13 +111,14 @@ func read(ctx context.Context, sources []Source) (in *Input, passed []bool, err 
 			return result{err: err}
 		}
 		file, err := Parse(sources[i].Name, text)
-		return result{file, err}
+		return result{file, sources[i].again(text), err}
 	})
 	if err := ctx.Err(); err != nil {
 		return nil, nil, err
 	}
-	in, passed = &Input{}, make([]bool, len(sources))
+	in, passed = &Input{texts: make(map[string]func() ([]byte, error), len(sources))}, make([]bool, len(sources))
 	for i, r := range results {
+		in.texts[sources[i].Name] = r.text
 		switch {
 		case r.err == nil:
 			in.Journeys = append(in.Journeys, r.file.Journeys...)
@@ -130,51 +152,4 @@ func numberNamesakes(journeys []*journey.Journey) {
 		}
 		taken[j.ID] = 1
 	}
-}
-
-type listed struct {
-	name, absolute string
-	found          bool
-}
-
-func list(path string, exclude []string) ([]listed, error) {
-	info, err := os.Stat(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("%s does not exist", path)
-	} else if err != nil {
-		return nil, err
-	}
-	absolute, err := filepath.Abs(path)
-	if err != nil || !info.IsDir() {
-		return []listed{{name: filepath.Clean(path), absolute: absolute}}, err
-	}
-	var files []listed
-	err = fs.WalkDir(os.DirFS(path), ".", func(below string, entry fs.DirEntry, err error) error {
-		file := listed{filepath.Join(path, below), filepath.Join(absolute, below), true}
-		switch skip := below != "." && Skips(file.absolute, exclude); {
-		case err != nil:
-			return fmt.Errorf("%s: %w", file.name, errors.Unwrap(err))
-		case skip && entry.IsDir():
-			return fs.SkipDir
-		case !skip && MayHoldJourneys(below) && (entry.Type().IsRegular() || entry.Type() == fs.ModeSymlink):
-			files = append(files, file)
-		}
-		return nil
-	})
-	return files, err
-}
-
-// MayHoldJourneys reports whether a search of folders reads a file of this name.
-func MayHoldJourneys(name string) bool {
-	return slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(name)))
-}
-
-// Skips reports whether a search of folders passes over the file or folder at an absolute path.
-func Skips(path string, exclude []string) bool {
-	name := filepath.Base(path)
-	return strings.HasPrefix(name, ".") || name == "node_modules" || slices.ContainsFunc(exclude, func(pattern string) bool {
-		byName, _ := filepath.Match(pattern, name) // the config's reader has refused a bad pattern
-		byPath, _ := filepath.Match(pattern, path)
-		return byName || byPath
-	})
 }

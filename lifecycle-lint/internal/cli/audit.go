@@ -16,8 +16,6 @@ import (
 	"example.com/lifecycle/pkg/cmdline"
 	"example.com/lifecycle/pkg/finding"
 	"example.com/lifecycle/pkg/llm"
-	"example.com/lifecycle/pkg/textfile"
-	"example.com/lifecycle/pkg/yamldoc"
 )
 
 func auditCommand() *cli.Command {
@@ -58,7 +56,7 @@ func audit(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	a := &report.Audit{Report: in.Audit(config), Lang: cmdline.Lang(c), Style: cmdline.Styles(c), Source: sourceText}
+	a := &report.Audit{Report: in.Audit(config), Lang: cmdline.Lang(c), Style: cmdline.Styles(c), Source: in.Text}
 	if c.Path("baseline") != "" {
 		if err := applyBaseline(c, a, len(in.Unreadable) == 0); err != nil {
 			return err
@@ -79,15 +77,6 @@ func audit(c *cli.Context) error {
 		return cmdline.ErrVerdict
 	}
 	return nil
-}
-
-// sourceText reads a file again for its lines, which is cheaper than keeping every file.
-func sourceText(name string) []byte {
-	if info, err := os.Stat(name); err != nil || !info.Mode().IsRegular() {
-		return nil // a pipe cannot be read twice
-	}
-	text, _ := textfile.Read(name, yamldoc.MaxBytes) // its finding says why it cannot be read
-	return text
 }
 
 func applyBaseline(c *cli.Context, a *report.Audit, allRead bool) error {

@@ -53,5 +53,5 @@ func Plan(ctx context.Context, client *llm.Client, findings []*finding.Finding, 
 	if err != nil {
 		return "", err
 	}
-	return strings.TrimSpace(reply.Message.Content), nil
+	return strings.TrimSpace(reply.Content), nil
 }

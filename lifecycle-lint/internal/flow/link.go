@@ -38,7 +38,7 @@ func link(l *lists, blur bool) []Node {
 	k := linker{lists: l, blur: blur, ids: make(map[place]int, len(l.steps)+1), nodes: make([]Node, 0, len(l.steps)+1)}
 	k.intern(place{list: finish})
 	k.node(k.enter(listed, 0, end))
-	for n := 0; n < len(k.nodes); n++ {
+	for n := 0; n < len(k.nodes); n++ { //nolint:intrange // connecting a node adds more
 		if !blur && len(k.places) > 50_000+20*len(l.steps) {
 			return nil
 		}

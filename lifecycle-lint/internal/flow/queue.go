@@ -3,10 +3,10 @@ package flow
 import "container/heap"
 
 // queue is a priority queue. It uses only heap.Fix, which does not box its items.
-type queue[T interface{ before(T) bool }] []T
+type queue[T interface{ Before(T) bool }] []T
 
 func (q *queue[T]) Len() int           { return len(*q) }
-func (q *queue[T]) Less(i, j int) bool { return (*q)[i].before((*q)[j]) }
+func (q *queue[T]) Less(i, j int) bool { return (*q)[i].Before((*q)[j]) }
 func (q *queue[T]) Swap(i, j int)      { (*q)[i], (*q)[j] = (*q)[j], (*q)[i] }
 func (q *queue[T]) Push(item any)      { q.add(item.(T)) }
 func (q *queue[T]) Pop() any           { return q.take() }

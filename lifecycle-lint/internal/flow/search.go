@@ -32,7 +32,7 @@ func (a window) compare(b window) int {
 	return cmp.Compare(b.weight, a.weight)
 }
 
-func (a window) before(b window) bool { return a.compare(b) < 0 }
+func (a window) Before(b window) bool { return a.compare(b) < 0 }
 
 // mostWindows bounds the search of a cycle at about 50 MiB. Only sends less than a second apart reach it.
 const mostWindows = 4 << 20

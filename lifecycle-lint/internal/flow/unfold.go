@@ -41,7 +41,7 @@ type arrival struct {
 	state int
 }
 
-func (a arrival) before(b arrival) bool { return a.at < b.at || a.at == b.at && a.state < b.state }
+func (a arrival) Before(b arrival) bool { return a.at < b.at || a.at == b.at && a.state < b.state }
 
 // unfold finds the states by Dijkstra's algorithm, or nil when they pass the budget.
 func unfold(w *Walk) []state {
