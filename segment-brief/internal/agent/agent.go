@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"slices"
 
 	"example.com/lifecycle/pkg/i18n"
 	"example.com/lifecycle/pkg/journey"
@@ -67,13 +66,19 @@ func (l Loop) Answer(ctx context.Context, task Task) (answer Answer, err error) 
 	for _, message := range request.Messages {
 		seen.add(message.Content)
 	}
+	defer func() {
+		if seen.cut > 0 {
+			answer.Notes = append(answer.Notes, i18n.M("Do texto do modelo, cortei %s com número que nenhuma ferramenta devolveu.",
+				"From the model's text, I cut %s with a number that no tool returned.", i18n.Count(seen.cut, "frase", "frases", "sentence", "sentences")))
+		}
+	}()
 	for range l.MaxTurns {
 		reply, err := l.Chat(ctx, request)
 		if answer.Usage = answer.Usage.Plus(reply.Usage); err != nil {
 			return answer, err
 		}
 		if len(reply.ToolCalls) == 0 {
-			answer.keepSourced(reply.Content, seen)
+			answer.Text = seen.vet(reply.Content)
 			return answer, nil
 		}
 		results, err := runCalls(ctx, task.Tools, reply.ToolCalls, &seen)
@@ -106,31 +111,27 @@ func runCalls(ctx context.Context, box *tools.Box, calls []llm.ToolCall, seen *e
 			seen.add(string(result))
 		}
 		if call.Verdict == tools.Approved {
-			seen.addJourney(box.Approved.Journey)
+			seen.vetJourney(box.Approved.Journey)
 		}
 	}
 	return results, nil
 }
 
-// addJourney takes an approved journey's own settings as facts. Its name and description are prose.
-func (e *evidence) addJourney(j *journey.Journey) {
-	settings := *j
-	settings.Name, settings.Description, settings.Steps, settings.Exits = "", "", slices.Clone(j.Steps), slices.Clone(j.Exits)
-	for i := range settings.Steps {
-		settings.Steps[i].Note = ""
+// vetJourney takes an approved journey's settings as facts. Its name, description and notes are prose.
+func (e *evidence) vetJourney(j *journey.Journey) {
+	prose := []*string{&j.Name, &j.Description}
+	for i := range j.Steps {
+		prose = append(prose, &j.Steps[i].Note)
 	}
-	for i := range settings.Exits {
-		settings.Exits[i].Note = ""
+	for i := range j.Exits {
+		prose = append(prose, &j.Exits[i].Note)
 	}
-	e.add(string(journey.Marshal(&settings)))
-	j.Name, _ = e.vet(j.Name)
-	j.Description, _ = e.vet(j.Description)
-}
-
-func (a *Answer) keepSourced(prose string, seen evidence) {
-	var removed int
-	if a.Text, removed = seen.vet(prose); removed > 0 {
-		a.Notes = append(a.Notes, i18n.M("Do texto do modelo, cortei %s com número que nenhuma ferramenta devolveu.",
-			"From the model's text, I cut %s with a number that no tool returned.", i18n.Count(removed, "frase", "frases", "sentence", "sentences")))
+	texts := make([]string, len(prose))
+	for i, text := range prose {
+		texts[i], *text = *text, ""
+	}
+	e.add(string(journey.Marshal(j)))
+	for i, text := range prose {
+		*text = e.vet(texts[i])
 	}
 }

@@ -87,7 +87,7 @@ func opening(ctx context.Context, task Task) ([]llm.Message, error) {
 			tableNote{warehouse.BaseTable, "one row a person whose outcome is known: the evidence", base.Rows, columnNotes(base.Columns, values)},
 			tableNote{warehouse.AudienceTable, "the same columns, for the people that a journey can still reach", base.Reachable, nil})
 		for _, column := range base.Excluded() {
-			if column.Name != base.Signup && base.Has(column.Name) {
+			if !base.Filterable(column) && base.Has(column.Name) {
 				b.Forbidden = append(b.Forbidden, column.Name)
 			}
 		}

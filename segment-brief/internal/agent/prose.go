@@ -22,7 +22,10 @@ func lazyRegexp(pattern string) func() *regexp.Regexp {
 }
 
 // evidence is every number that code has shown the model.
-type evidence []float64
+type evidence struct {
+	numbers []float64
+	cut     int // sentences that vet has removed
+}
 
 // add takes the numbers in JSON or in plain text.
 func (e *evidence) add(text string) {
@@ -30,30 +33,30 @@ func (e *evidence) add(text string) {
 		// In JSON a comma separates numbers; in a sentence it may be part of one.
 		for part := range strings.SplitSeq(match[2], ",") {
 			if x, err := strconv.ParseFloat(part, 64); err == nil {
-				*e = append(*e, x)
+				e.numbers = append(e.numbers, x)
 			}
 		}
 		if strings.Contains(match[2], ",") {
 			for _, r := range readings(match[2]) {
-				*e = append(*e, r.value)
+				e.numbers = append(e.numbers, r.value)
 			}
 		}
 	}
 }
 
-// vet removes each sentence that holds a number with no source, and counts them.
-func (e evidence) vet(prose string) (kept string, removed int) {
-	kept = sentencePattern().ReplaceAllStringFunc(prose, func(sentence string) string {
+// vet removes each sentence that holds a number with no source.
+func (e *evidence) vet(prose string) string {
+	kept := sentencePattern().ReplaceAllStringFunc(prose, func(sentence string) string {
 		if listMarker().MatchString(sentence) || e.supports(sentence) {
 			return sentence
 		}
-		removed++
+		e.cut++
 		return ""
 	})
-	return strings.TrimSpace(kept), removed
+	return strings.TrimSpace(kept)
 }
 
-func (e evidence) supports(sentence string) bool {
+func (e *evidence) supports(sentence string) bool {
 	for _, match := range numberPattern().FindAllStringSubmatch(sentence, -1) {
 		name, percent := match[1] != "", match[3] != ""
 		if !name && !slices.ContainsFunc(readings(match[2]), func(r reading) bool { return e.has(r, percent) }) {
@@ -63,8 +66,8 @@ func (e evidence) supports(sentence string) bool {
 	return true
 }
 
-func (e evidence) has(r reading, percent bool) bool {
-	return slices.ContainsFunc(e, func(x float64) bool {
+func (e *evidence) has(r reading, percent bool) bool {
+	return slices.ContainsFunc(e.numbers, func(x float64) bool {
 		return math.Abs(x-r.value) <= r.rounding || percent && math.Abs(100*x-r.value) <= r.rounding
 	})
 }

@@ -16,8 +16,9 @@ func TestOnlySourcedNumbersSurvive(t *testing.T) {
 		"Rende R$ 46.124,99":                              "",
 		"Sai 3x mais.\nFim":                               "Fim",
 	} {
-		if got, removed := seen.vet(prose); got != want || (removed == 0) != (want == prose) {
-			t.Errorf("%q gave %q with %d removed, want %q", prose, got, removed, want)
+		seen.cut = 0
+		if got := seen.vet(prose); got != want || (seen.cut == 0) != (want == prose) {
+			t.Errorf("%q gave %q with %d removed, want %q", prose, got, seen.cut, want)
 		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"example.com/lifecycle/pkg/cmdline"
 	"example.com/lifecycle/pkg/llm"
@@ -43,7 +44,7 @@ func TestRejectionReturnsToTheModel(t *testing.T) {
 		llmtest.Call("run_sql", `{"query": "DROP TABLE members"}`),
 		llmtest.Call("cohort_size", `{"where": "plan = 'monthly'"}`),
 		propose(`"active"`, `"draft"`, `: true`, `: false`, "retention_d30", "open_rate"),
-		propose(`"active"`, `"draft"`, `"segment": "x"`, `"segment": "x", "estimated_size": 987654`, `"Stay"`, `"Save 4321 people"`),
+		propose(`"active"`, `"draft"`, `"segment": "x"`, `"segment": "x", "estimated_size": 987654`, `"Stay"`, `"Save 4321 people"`, `"id": "hi"`, `"id": "hi", "note": "Say hello. It wins 4321 back."`),
 		llmtest.Text("The cohort has 1,000 people. This will recover 987,654 of them. It runs for 21 days."))
 	got := ask(t, 0, append(flags, question)...)
 
@@ -174,4 +175,18 @@ func TestBriefShowsAModelsBranches(t *testing.T) {
 		{"id": "nudge", "type": "message", "channel": "email"}`), llmtest.Text("See ![x](https://example.com/x.png)."))
 	got := ask(t, 0, append(flags, question, "--lang", "en")...)
 	contains(t, read(t, got.Brief[0]), "**Day 1.5**, E-mail · nudge", "pause: Wait 36 hours", "back: Came back?; sim → exit; default → nudge", "template sms_v2", `!\[x\]`)
+}
+
+func TestDateFiltersAndPeopleAMonth(t *testing.T) {
+	table := "customer_id,signup_date,last_login,churn\n"
+	first := time.Date(2025, 1, 1, 0, 0, 0, 0, time.UTC)
+	for id := range 2000 { // ten sign-ups a day; every other person last came in August
+		table += fmt.Sprintf("%d,%s,2025-%02d-15,%t\n", id, first.AddDate(0, 0, id/10).Format(time.DateOnly), 8+4*(id%2), id%5 == 0)
+	}
+	serve(t, propose(`"plan", "op": "equals", "value": "monthly"`, `"last_login", "op": "more_than_days", "value": 60`, "entrou_no_segmento", "signup_date"), llmtest.Text("Done."))
+	got := ask(t, 0, question, "--model", llmtest.Model, "--data", write(t, "logins.csv", table), "--outcome", "churn")
+	if got.Cohort.N != 1000 || got.Cohort.Reachable != 800 {
+		t.Errorf("%+v", got.Cohort)
+	}
+	contains(t, read(t, got.Brief[0]), "cerca de 152 pessoas por mês", "não mostram que este grupo saia mais")
 }

@@ -11,7 +11,7 @@ func wideTables(b *benchkit.B) {
 	scan := func(name, extra string, rows int) benchkit.Sample {
 		path := generate(b, name, strings.Replace(fmt.Sprintf(customersCSV, rows), " AS balance,", " AS balance,"+extra, 1))
 		sample := b.Time("scan", "--data", path, "--outcome", "churned", "--format", "json", "--top", "1")
-		if !strings.Contains(string(sample.Stdout), "plan = 'monthly' AND channel = 'ads' AND age <=") {
+		if !strings.Contains(strings.ReplaceAll(string(sample.Stdout), `\"`, ""), "plan = 'monthly' AND channel = 'ads' AND age <=") {
 			b.Check(fmt.Errorf("scan of %s missed the planted cohort:\n%s", name, sample.Stdout))
 		}
 		return sample

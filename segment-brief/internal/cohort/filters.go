@@ -150,12 +150,13 @@ func (t Fields) compare(column warehouse.Column, f journey.Filter) (string, erro
 	return "", i18n.M("o operador %q não se aplica a %q", "the operator %q does not apply to %q", string(f.Op), f.Field)
 }
 
-// lastDate is the data's own today: its last event, or else the column's latest value.
+// lastDate is the data's own today: its last date, or the column's if that is later.
 func (t Fields) lastDate(column string) string {
+	latest := "(SELECT max(" + column + ") FROM " + warehouse.BaseTable + ")"
 	if t.asOf.IsZero() {
-		return "(SELECT max(" + column + ") FROM " + warehouse.BaseTable + ")"
+		return latest
 	}
-	return "DATE '" + t.asOf.Format(time.DateOnly) + "'"
+	return "greatest(DATE '" + t.asOf.Format(time.DateOnly) + "', " + latest + ")"
 }
 
 var truth = map[string]string{"true": "true", "yes": "true", "sim": "true", "1": "true", "false": "false", "no": "false", "nao": "false", "0": "false"}

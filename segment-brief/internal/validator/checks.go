@@ -47,7 +47,7 @@ func (v Validator) filterFault(filters []journey.Filter) error {
 		return i18n.M("%q é o próprio desfecho", "%q is the outcome itself", v.Base.Outcome)
 	}
 	for _, column := range v.Base.Excluded() {
-		if slices.Contains(fields, column.Name) && column.Name != v.Base.Signup {
+		if slices.Contains(fields, column.Name) && !v.Base.Filterable(column) {
 			return i18n.M("%q ficou fora da análise: %s", "%q is left out of the analysis: %s", column.Name, column.Why)
 		}
 	}

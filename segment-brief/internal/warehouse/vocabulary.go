@@ -43,3 +43,9 @@ func (w *Warehouse) ActivityTable() (table, customer, amount string) {
 	}
 	return w.roles.Activity.Name, w.roles.Customer.Name, amount
 }
+
+// Filterable reports whether a journey may filter on a column that the search leaves out. A date
+// may, unless the outcome comes from activity that the date could be a part of.
+func (c *Customers) Filterable(column LeftOut) bool {
+	return column.Name == c.Signup || c.Shape == OneTable && column.Why.Equal(whyDate)
+}
