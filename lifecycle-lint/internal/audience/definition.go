@@ -99,8 +99,8 @@ type definition struct {
 	wholes     []*term  // for each field, all its filters as one
 	names      []string // by which others may suppress it
 	suppresses []string
-	empty      bool // nobody can be in it
-	keepsApart bool // it suppresses another journey, or another suppresses it
+	empty      bool     // nobody can be in it
+	apart      []*crowd // the journeys that it suppresses, and those that suppress it
 }
 
 func (x *Index) define(j *journey.Journey) definition {

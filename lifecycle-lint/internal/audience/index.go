@@ -1,8 +1,6 @@
 package audience
 
 import (
-	"math"
-	"slices"
 	"strconv"
 
 	"example.com/lifecycle/pkg/journey"
@@ -29,19 +27,6 @@ type field struct {
 
 	common set // what the group being grown has in common
 	round  int // in which common was last set
-}
-
-// column files journeys by term, with one term a journey at most.
-type column struct {
-	holders crowds[*term]
-	shelves [shapes]shelf
-	scanned map[*term]bitset
-}
-
-type shelf struct {
-	crowd
-	terms   []*term
-	holders []*crowd // of each term
 }
 
 // NewIndex finds, for each journey, those that overlap it by threshold or more.
@@ -106,18 +91,7 @@ func (x *Index) file(i int) {
 	}
 }
 
-func (c *column) file(t *term, member int) {
-	if c.holders == nil {
-		c.holders = crowds[*term]{}
-	}
-	s := &c.shelves[t.shape]
-	s.members = append(s.members, member)
-	if holders, isNew := c.holders.add(t, member); isNew {
-		s.terms, s.holders = append(s.terms, t), append(s.holders, holders)
-	}
-}
-
-// identity is equal for journeys that no other can tell apart. It also settles keepsApart.
+// identity is equal for journeys that no other can tell apart. It also finds those kept apart from this one.
 func (x *Index) identity(i int) string {
 	d := &x.definitions[i]
 	var key []byte
@@ -125,150 +99,20 @@ func (x *Index) identity(i int) string {
 		key = append(strconv.AppendInt(key, int64(t.id), 36), ' ')
 	}
 	for _, name := range d.names {
-		if x.suppressor[name] != nil {
-			key, d.keepsApart = append(append(key, '\x00'), name...), true
+		if others := x.suppressor[name]; others != nil {
+			key, d.apart = append(append(key, '\x00'), name...), append(d.apart, others)
 		}
 	}
 	for _, name := range d.suppresses {
-		if x.named[name] != nil {
-			key, d.keepsApart = append(append(key, '\x01'), name...), true
+		if others := x.named[name]; others != nil {
+			key, d.apart = append(append(key, '\x01'), name...), append(d.apart, others)
 		}
 	}
 	return string(key)
 }
 
-// addSuppressed adds the journeys that journey i suppresses, and those that suppress it.
 func (x *Index) addSuppressed(i int, to bitset) {
-	for _, name := range x.definitions[i].suppresses {
-		x.named[name].addTo(to)
+	for _, others := range x.definitions[i].apart {
+		others.addTo(to)
 	}
-	for _, name := range x.definitions[i].names {
-		x.suppressor[name].addTo(to)
-	}
-}
-
-// scan adds the holders of the terms that stand in a relation to t. The terms of
-// t's own shape are left to the caller, unless it is mixed.
-func (c *column) scan(t *term, related func(a, b *set) bool, to bitset) {
-	if found, ok := c.scanned[t]; ok {
-		to.addAll(found)
-		return
-	}
-	found := to
-	if worthKeeping := len(c.holders)-len(c.shelves[t.shape].terms) > len(to) || t.shape == mixed && len(c.holders) > len(to); worthKeeping {
-		if c.scanned == nil {
-			c.scanned = map[*term]bitset{}
-		}
-		found = make(bitset, len(to))
-		c.scanned[t] = found
-		defer to.addAll(found)
-	}
-	for s := range shapes {
-		for i, other := range c.shelves[s].terms {
-			if s == t.shape && s != mixed {
-				break
-			}
-			if related(&t.set, &other.set) {
-				c.shelves[s].holders[i].addTo(found)
-			}
-		}
-	}
-}
-
-// matcher holds the scratch space for computing rows.
-type matcher struct {
-	*Index
-	threshold    float64
-	hit, spare   bitset
-	mine, theirs tally
-}
-
-// tally counts for every journey at once: entry n holds those counted more than n times.
-type tally []bitset
-
-func (t *tally) reset(levels, words int) {
-	*t = slices.Grow((*t)[:0], levels)[:levels]
-	for n := range *t {
-		if (*t)[n] == nil {
-			(*t)[n] = make(bitset, words)
-		}
-		clear((*t)[n])
-	}
-}
-
-func (t tally) count(hit bitset) {
-	for n := len(t) - 1; n > 0; n-- {
-		t[n].addCommon(t[n-1], hit)
-	}
-	t[0].addAll(hit)
-}
-
-// needed returns how many of a definition's terms must match.
-func (m *matcher) needed(size int) int {
-	return min(max(1, int(math.Ceil(m.threshold*float64(size)-1e-9))), size)
-}
-
-func (m *matcher) row(i int) bitset {
-	d := &m.definitions[i]
-	m.countMatches(d)
-	row := make(bitset, len(m.hit))
-	for size, journeys := range m.bySize {
-		clear(m.hit)
-		journeys.addTo(m.hit)
-		if size >= len(d.terms) {
-			row.addCommon(m.hit, m.mine[m.needed(len(d.terms))-1])
-		}
-		if size <= len(d.terms) {
-			row.addCommon(m.hit, m.theirs[m.needed(size)-1])
-		}
-	}
-	for _, t := range d.wholes {
-		clear(m.hit)
-		if c := &t.index.wholes; t.shape == point {
-			clear(m.spare)
-			c.holders[t].addTo(m.spare)
-			c.shelves[point].addTo(m.hit)
-			m.hit.removeAll(m.spare)
-		}
-		t.index.wholes.scan(t, (*set).excludes, m.hit)
-		row.removeAll(m.hit)
-	}
-	clear(m.hit)
-	m.addSuppressed(i, m.hit)
-	row.removeAll(m.hit)
-	row.add(i)
-	return row
-}
-
-// countMatches counts how many of d's terms each journey matches, and how many of its own d matches.
-func (m *matcher) countMatches(d *definition) {
-	m.mine.reset(m.needed(len(d.terms)), len(m.hit))
-	m.theirs.reset(len(m.mine), len(m.hit))
-	for _, t := range d.terms {
-		clear(m.hit)
-		for _, c := range t.index.columns {
-			c.addMatches(t, m.hit)
-		}
-		m.mine.count(m.hit)
-	}
-	for _, whole := range d.wholes {
-		for _, c := range whole.index.columns {
-			clear(m.hit)
-			for _, t := range d.terms {
-				if t.index == whole.index {
-					c.addMatches(t, m.hit)
-				}
-			}
-			m.theirs.count(m.hit)
-		}
-	}
-}
-
-func (c *column) addMatches(t *term, to bitset) {
-	if t.shape >= ray {
-		c.shelves[t.shape].addTo(to)
-	} else {
-		c.holders[t].addTo(to)
-	}
-	c.scan(t, (*set).matches, to)
 }

@@ -242,9 +242,9 @@ func (s *set) key() string {
 	for _, r := range s.ranges {
 		key = strconv.AppendFloat(append(strconv.AppendFloat(append(key, ' '), r.low, 'b', -1, 64), ' '), r.high, 'b', -1, 64)
 	}
-	for _, list := range [][]string{s.only, s.except, s.marks} {
+	for _, items := range [][]string{s.only, s.except, s.marks} {
 		key = append(key, '\x01')
-		for _, item := range list {
+		for _, item := range items {
 			key = append(append(key, item...), '\x02')
 		}
 	}
@@ -257,7 +257,7 @@ type shape int
 
 const (
 	mixed    shape = iota // must be compared one by one
-	point                 // one value: excludes every other
+	list                  // some values: excludes every other that has none of them
 	isolated              // one mark: neither implies nor excludes another
 	hole                  // all but one value: likewise
 	ray                   // the first of two shapes an axis, open upward or downward: matches every other
@@ -265,7 +265,7 @@ const (
 )
 
 func (s *set) shape() shape {
-	found, parts := mixed, len(s.only)+len(s.except)+len(s.marks)
+	found, parts := mixed, min(len(s.only), 1)+len(s.except)+len(s.marks)
 	for axis, r := range s.ranges {
 		if r.low != everything.low {
 			found, parts = ray+shape(2*axis), parts+1
@@ -277,8 +277,8 @@ func (s *set) shape() shape {
 	switch {
 	case parts != 1 || s.absent:
 		return mixed
-	case len(s.only) == 1:
-		return point
+	case len(s.only) > 0:
+		return list
 	case len(s.except) == 1:
 		return hole
 	case len(s.marks) == 1:

@@ -53,8 +53,8 @@ func newGrower(x *Index, weights []float64) *grower {
 	g := &grower{Index: x, weights: weights, kinds: make([]*kind, len(weights)), barred: newBitset(len(weights))}
 	known := map[string]*kind{}
 	for i, d := range x.definitions {
-		k := kind{keepsApart: d.keepsApart}
-		key := strconv.AppendBool(nil, d.keepsApart)
+		k := kind{keepsApart: d.apart != nil}
+		key := strconv.AppendBool(nil, k.keepsApart)
 		for _, t := range d.wholes {
 			if t.index.contested(t) {
 				k.terms, key = append(k.terms, t), strconv.AppendInt(append(key, ' '), int64(t.id), 36)
@@ -71,7 +71,7 @@ func newGrower(x *Index, weights []float64) *grower {
 // contested reports whether some audience's condition on the field might exclude t.
 func (f *field) contested(t *term) bool {
 	alike := len(f.wholes.shelves[t.shape].terms)
-	return alike < len(f.wholes.holders) || alike > 1 && (t.shape == mixed || t.shape == point)
+	return alike < len(f.wholes.holders) || alike > 1 && (t.shape == mixed || t.shape == list)
 }
 
 func (g *grower) grow(seed int) (group Group, total float64) {
