@@ -62,6 +62,12 @@ func TestEventsAgreeWithASlowCount(t *testing.T) {
 				t.Errorf("seed %d, %s: %s", seed, table, diff)
 			}
 		}
+		curves, err := w.Retention(t.Context(), "plano = 'anual'")
+		must(t, err)
+		share := ask(t, w, "SELECT round(avg((last_active_day >= 60)::INT), 4) FROM customer_base WHERE plano = 'anual'")
+		if at60 := curves.Points[12]; at60.X != 60 || fmt.Sprint("[[", math.Round(at60.Cohort*1e4)/1e4, "]]") != share {
+			t.Errorf("the curve has %+v, and the table %s", at60, share)
+		}
 		if customers.TooNew == 0 || customers.Rows+customers.TooNew != len(students) {
 			t.Errorf("%d judged and %d too new, of %d", customers.Rows, customers.TooNew, len(students))
 		}

@@ -46,14 +46,15 @@ func (w *Warehouse) Retention(ctx context.Context, condition string) (*Curves, e
 		}
 	}
 	width := max(1, (span+curveSteps-1)/curveSteps)
-	if c.Shape == Events { // activity goes on long after the window
-		clock = fmt.Sprintf("least(%s, %d)", clock, span)
+	steps := (span + width - 1) / width
+	step := fmt.Sprintf("ceil(%s / %d)", clock, width)
+	if c.Shape == Events { // the last step holds all who were seen that late or later
+		step, span = fmt.Sprintf("least(%s // %d, %d)", clock, width, steps), steps*width
 	}
 	query := func(where string) string {
-		return fmt.Sprintf("SELECT coalesce(%s, false) AS cohort, CAST(ceil(%s / %d) AS INTEGER) AS step, count(*) AS customers, count(*) FILTER (%s) AS outcomes FROM %s GROUP BY ALL ORDER BY ALL",
-			where, clock, width, Ident(c.Outcome), BaseTable)
+		return fmt.Sprintf("SELECT coalesce(%s, false) AS cohort, CAST(%s AS INTEGER) AS step, count(*) AS customers, count(*) FILTER (%s) AS outcomes FROM %s GROUP BY ALL ORDER BY ALL",
+			where, step, Ident(c.Outcome), BaseTable)
 	}
-	steps := (span + width - 1) / width
 	cohort, rest := make([]tally, steps+2), make([]tally, steps+2) // the last is for a blank clock
 	err = w.db.Each(ctx, query(predicate), func(row []driver.Value) error {
 		group, at := rest, steps+1
