@@ -11,6 +11,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 	"golang.org/x/text/width"
 
+	"example.com/lifecycle/pkg/i18n"
 	"example.com/lifecycle/pkg/textfile"
 	"example.com/lifecycle/segment-brief/internal/engine"
 )
@@ -52,7 +53,8 @@ func (l *Loader) MergeSpellings(ctx context.Context, table *Table, column *Colum
 	levels, respelt := group(spellings)
 	column.Levels = slices.DeleteFunc(slices.Clone(levels), func(level Level) bool { return level.Value == "" })
 	if len(levels) < len(spellings) {
-		l.notef(table, "em %s, %d grafias foram unidas em %d valores", "in %s, %d spellings were merged into %d values", column.Name, len(spellings), len(levels))
+		l.notef(table, "em %s, %d grafias foram unidas em %s", "in %s, %d spellings were merged into %s",
+			column.Name, len(spellings), i18n.Count(len(levels), "valor", "valores", "value", "values"))
 	}
 	if len(respelt) == 0 || table.DB != l.DB {
 		return nil

@@ -195,7 +195,7 @@ func (b *builder) joinPeople(ctx context.Context, a *activity) (string, error) {
 			matched, active, r.Customer.Name, r.Activity.Origin, r.ID.Name, r.Customers.Origin)
 	}
 	if strangers > 0 {
-		b.note(i18n.M("fora da conta: %s de %s que não constam de %s", "left out: %s of %s that %s does not list", people(strangers), r.Activity.Name, r.Customers.Name))
+		b.note(i18n.M("fora da conta: %s de %s sem registro em %s", "left out: %s of %s that %s does not list", people(strangers), r.Activity.Name, r.Customers.Name))
 	}
 	if nameless > 0 {
 		b.note(i18n.M("%s: fora da conta: %s sem %s", "%s: left out: %s with no %s", r.Customers.Name, rows(nameless), r.ID.Name))

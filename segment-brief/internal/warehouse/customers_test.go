@@ -120,7 +120,7 @@ func TestIDsMatchAcrossSpellings(t *testing.T) {
 	if diff := cmp.Diff([]string{"0008"}, active); diff != "" {
 		t.Error(diff)
 	}
-	for _, says := range []string{"1 row that repeat", "1 customer of events that customers does not list", "1 row with no customer"} {
+	for _, says := range []string{"1 row in duplicate", "1 customer of events that customers does not list", "1 row with no customer"} {
 		if !strings.Contains(notes(w), says) {
 			t.Errorf("no note says %q: %s", says, notes(w))
 		}

@@ -167,7 +167,7 @@ func (b *builder) dropRepeats(ctx context.Context, cells string) error {
 		return fmt.Errorf("%s should have one row a customer, but rows that differ share the %s %s; keep one row for each, or name the right id in segment-brief.yaml",
 			origin, id.Name, examples[0])
 	}
-	b.note(i18n.M("%s: fora da conta: %s que repetem outra", "%s: left out: %s that repeat another", b.roles.Customers.Name, rows(before)))
+	b.note(i18n.M("%s: fora da conta: %s em duplicata", "%s: left out: %s in duplicate", b.roles.Customers.Name, rows(before)))
 	return err
 }
 
