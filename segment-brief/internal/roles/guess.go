@@ -79,6 +79,9 @@ func idScore(column *source.Column) int {
 	case column.Type != engine.TypeWhole && column.Type != engine.TypeText || len(column.Sample) == 0 || !column.Doubt.IsZero():
 		return -1
 	case header.Customer.In(name) && idFillers.Covers(name) && column.Share(func(v string) bool { return strings.Contains(v, " ") }) < 0.5:
+		if personal.ByContent(column) { // any other id is better
+			return 1
+		}
 		if header.Vocabulary("unique unico").In(name) { // marketplaces give a buyer a new customer_id on each order
 			return 5
 		}

@@ -1,6 +1,7 @@
 package source
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strconv"
@@ -54,8 +55,9 @@ type worksheet struct {
 	name string
 }
 
-// rows is the worksheet's rowReader. It reads each row as stored and as shown: a stored date is
-// only a number, and a shown number is rounded.
+// rows is the worksheet's rowReader. Cells are read as stored, since a shown number is rounded.
+// But a stored date is only a number, so the first rows are also read as shown, to learn which
+// columns are formatted as something else. Formatting every row would take twice as long.
 func (w worksheet) rows(visit func(row) error) error {
 	properties, err := w.book.GetWorkbookProps()
 	if err != nil {
@@ -72,17 +74,27 @@ func (w worksheet) rows(visit func(row) error) error {
 		return err
 	}
 	defer shown.Close()
-	for line := 1; stored.Next() && shown.Next(); line++ {
+	formats := map[int]cellFormat{}
+	for line := 1; stored.Next(); line++ {
 		cells, err := stored.Columns(excelize.Options{RawCellValue: true})
-		if err != nil {
-			return err
+		var looks []string
+		if err == nil && line <= sampleRows && shown.Next() {
+			looks, err = shown.Columns()
 		}
-		looks, err := shown.Columns()
 		if err != nil {
 			return err
 		}
 		for i, cell := range cells {
-			cells[i] = workbookCell(cell, cellAt(looks, i), from1904)
+			number, err := strconv.ParseFloat(cell, 64)
+			if err != nil {
+				continue
+			}
+			format := formats[i]
+			if i < len(looks) {
+				format = formatOf(cell, looks[i], number)
+				formats[i] = cmp.Or(format, formats[i]) // a code of full length shows no padding
+			}
+			cells[i] = format.write(cell, number, from1904)
 		}
 		if err := visit(row{line, cells}); err != nil {
 			return err
@@ -91,21 +103,36 @@ func (w worksheet) rows(visit func(row) error) error {
 	return stored.Error()
 }
 
-func workbookCell(stored, shown string, from1904 bool) string {
-	number, err := strconv.ParseFloat(stored, 64)
-	if err != nil || stored == shown {
-		return stored
+// cellFormat is what a stored number stands for. The zero value is the number itself.
+type cellFormat struct {
+	date, boolean bool
+	digits        int // a code, padded with zeros to this length
+}
+
+func formatOf(stored, shown string, number float64) cellFormat {
+	_, dayFirst := readDayFirst(shown)
+	_, monthFirst := readMonthFirst(shown)
+	switch {
+	case shown == stored:
+		return cellFormat{}
+	case isDigits(shown) && isCode(shown):
+		return cellFormat{digits: len(shown)}
 	}
-	if shown == "TRUE" || shown == "FALSE" || isCode(shown) {
-		return shown
-	}
-	_, isDate := readDayFirst(shown)
-	if _, monthFirst := readMonthFirst(shown); isDate || monthFirst || number > 60 && showsPartOfDate(shown) {
+	return cellFormat{date: dayFirst || monthFirst || number > 60 && showsPartOfDate(shown), boolean: shown == "TRUE" || shown == "FALSE"}
+}
+
+func (f cellFormat) write(stored string, number float64, from1904 bool) string {
+	switch {
+	case f.boolean:
+		return strconv.FormatBool(number != 0)
+	case f.date:
 		if date, err := excelize.ExcelDateToTime(number, from1904); err == nil {
 			return date.Round(time.Second).Format(time.DateTime)
 		}
+	case f.digits > 0:
+		return fmt.Sprintf("%0*.0f", f.digits, number)
 	}
-	return strconv.FormatFloat(number, 'f', -1, 64)
+	return stored
 }
 
 // showsPartOfDate recognises formats such as mmm-yy, dd/mm and "Monday, 5 March 2024".
