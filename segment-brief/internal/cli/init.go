@@ -54,7 +54,7 @@ func runInit(c *cli.Context) error {
 	defer data.Close()
 	// The file is written even where the guess does not work out, as the place to mend it.
 	customers, buildErr := data.Customers(c.Context)
-	if err := c.Context.Err(); err != nil {
+	if err := c.Err(); err != nil {
 		return err
 	}
 	printNotes(c, data)
