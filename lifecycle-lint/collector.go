@@ -8,28 +8,21 @@ import (
 )
 
 // paceCollector collects less often while memory is cheap. Parsing YAML makes twenty
-// times the garbage that it keeps, and by default a third of an audit goes to collecting it.
-//
-// A fixed memory limit would make the collector thrash on a portfolio that needs
-// more, so the pace is set again after each collection.
+// times the garbage that it keeps, and at the default pace much of an audit goes to collecting it.
 func paceCollector() {
-	if os.Getenv("GOGC") != "" {
+	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
 		return
 	}
-	const (
-		comfortable = 192 << 20 // the heap's size up to which it may grow quickly
-		quick, slow = 400, 50   // percent of growth between collections
-	)
+	debug.SetGCPercent(400)
+	limitMemory()
+}
+
+// limitMemory runs again after each collection, because a fixed limit would make
+// the collector thrash on a portfolio that needs more.
+func limitMemory() {
+	const comfortable = 256 << 20
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-	var afterNextCollection func()
-	afterNextCollection = func() {
-		runtime.AddCleanup(new([32]byte), func(struct{}) {
-			metrics.Read(live)
-			room := int(100*comfortable/float64(live[0].Value.Uint64()+1)) - 100
-			debug.SetGCPercent(min(max(room, slow), quick))
-			afterNextCollection()
-		}, struct{}{})
-	}
-	debug.SetGCPercent(quick)
-	afterNextCollection()
+	metrics.Read(live)
+	debug.SetMemoryLimit(max(comfortable, int64(live[0].Value.Uint64())*3/2))
+	runtime.AddCleanup(new([32]byte), func(struct{}) { limitMemory() }, struct{}{})
 }
