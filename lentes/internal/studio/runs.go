@@ -12,7 +12,11 @@ import (
 	"example.com/lifecycle/pkg/stats"
 )
 
-const runsListed = 8
+// Rendering rows is most of what a page costs, so these two lists are short.
+const (
+	runsListed          = 8
+	conversationsListed = 12
+)
 
 // headline is what the list shows of a finished run's results.
 type headline struct {
@@ -130,10 +134,10 @@ type conversationList struct {
 }
 
 func (s *Studio) listConversations(v *visit, run string, filter runs.Page) (conversationList, error) {
-	filter.After, filter.Limit = v.number("after"), pageSize+1
+	filter.After, filter.Limit = v.number("after"), conversationsListed+1
 	rows, err := s.Stage.Conversations(v.Context(), run, filter)
-	if len(rows) > pageSize {
-		return conversationList{rows[:pageSize], rows[pageSize-1].Place}, err
+	if len(rows) > conversationsListed {
+		return conversationList{rows[:conversationsListed], rows[conversationsListed-1].Place}, err
 	}
 	return conversationList{Rows: rows}, err
 }
@@ -180,7 +184,7 @@ func conversationPath(id string) string { return "/runs/" + strings.Replace(id, 
 
 // finishedRuns are the choices of a run picker, newest first.
 func (s *Studio) finishedRuns(v *visit) (finished []runs.Run, err error) {
-	listed, err := s.Stage.List(v.Context(), 0, 2*runsListed)
+	listed, err := s.Stage.List(v.Context(), 0, runsListed)
 	for _, run := range listed {
 		if run.Finished() {
 			finished = append(finished, run)
