@@ -69,6 +69,15 @@ func (b browser) sees(text string) {
 	b.until(fmt.Sprintf("document.body.innerText.toLowerCase().includes(%q)", strings.ToLower(text)))
 }
 
+// signIn follows the printed link. Navigate would wait for a page that leaves at once.
+func (b browser) signIn(s *server) {
+	b.t.Helper()
+	if _, err := chromedp.Run(b.ctx, chromedp.Evaluate[int](fmt.Sprintf("setTimeout(() => location.assign(%q))", s.URL+"/signin#"+s.Token))); err != nil {
+		b.t.Fatal(err)
+	}
+	b.sees("Sign out")
+}
+
 // press focuses the link or button with this text, and presses Enter.
 func (b browser) press(text string) {
 	b.t.Helper()
@@ -116,8 +125,7 @@ func TestRehearseFixAndLabelInABrowser(t *testing.T) {
 	b.fill("token", "not the token"+kb.Enter)
 	b.sees("That is not the admin token")
 	b.look("signin")
-	b.do(chromedp.Navigate(s.URL + "/signin#" + s.Token))
-	b.sees("Sign out")
+	b.signIn(s)
 
 	b.press("Rehearse")
 	b.sees("no source answers on garantia")
@@ -135,6 +143,7 @@ func TestRehearseFixAndLabelInABrowser(t *testing.T) {
 	b.sees("follows from r1")
 	b.look("rerun")
 	b.press("Compare with r1")
+	b.sees("Scenarios that moved: 2 of 2")
 	b.sees("better")
 	b.look("compare")
 	b.press("Gaps")
@@ -142,7 +151,7 @@ func TestRehearseFixAndLabelInABrowser(t *testing.T) {
 	b.sees("The fix is proven")
 	b.look("gap-fixed")
 	b.press("Rehearsals")
-	b.sees("Rerun r2")
+	b.sees("Simulated shoppers talk")
 	b.look("runs")
 
 	b.press("Calibration")
@@ -164,7 +173,8 @@ const warranty = "A garantia contra defeitos de fabricação é de 90 dias. The 
 func TestChatAndSourcesInABrowser(t *testing.T) {
 	b := openBrowser(t)
 	s := serve(t, storetest.SQLite(t))
-	b.do(chromedp.Navigate(s.URL + "/signin?next=/chat#" + s.Token))
+	b.signIn(s)
+	b.press("Chat")
 	b.sees("Ask as")
 	b.look("chat-empty")
 	b.press("What is the return policy?")
@@ -224,8 +234,7 @@ func TestARunIsLiveAndItsJudgeIsCalibratedInABrowser(t *testing.T) {
 		return scriptedJudge(request)
 	})
 	s := serve(t, storetest.SQLite(t), "--judge-model", "scripted-judge")
-	b.do(chromedp.Navigate(s.URL + "/signin#" + s.Token))
-	b.sees("Sign out")
+	b.signIn(s)
 	b.press("Rehearse")
 	b.until(`document.querySelector("progress")?.value === 0 && (window.samePage = true)`)
 	close(begin)
