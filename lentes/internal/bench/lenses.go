@@ -117,6 +117,7 @@ func recordAgainstFloor(b *benchkit.B) {
 	b.Measure(benchkit.Command{Args: []string{b.Tool, "score"}, Dir: dir, Runs: 1})
 	const rounds = (cases + concurrency - 1) / concurrency
 	b.Within("record, 500 cases, against the floor", sample.Wall, rounds*latency, 1.15)
+	b.Note("record, 500 cases", "%v of processor time, %.0f MiB", sample.CPU.Round(time.Millisecond), sample.MiB)
 }
 
 // lensCommands times every command, on a lens with the costliest checks.
