@@ -74,7 +74,8 @@ func Compare(before, after *lint.Input, alone bool, config lint.Config) *Result 
 	r := &Result{Journeys: slices.DeleteFunc(compared, func(j *Journey) bool { return j == nil })}
 	r.Unchanged = len(pairs) - len(r.Journeys)
 
-	was, is := before.Audit(config).Findings, after.Audit(config).Findings
+	audits := parallel.Map(2, func(i int) *lint.Report { return []*lint.Input{before, after}[i].Audit(config) })
+	was, is := audits[0].Findings, audits[1].Findings
 	renamed := map[string]string{}
 	for _, p := range pairs {
 		if p.before != nil && p.after != nil && p.before.ID != p.after.ID {
@@ -148,7 +149,8 @@ func side(j *journey.Journey, config lint.Config) *Side {
 
 // compare returns nil when nothing changes for a customer.
 func compare(p pair, config lint.Config) *Journey {
-	j := &Journey{ID: cmp.Or(p.after, p.before).ID, Old: side(p.before, config), New: side(p.after, config)}
+	sides := parallel.Map(2, func(i int) *Side { return side([]*journey.Journey{p.before, p.after}[i], config) })
+	j := &Journey{ID: cmp.Or(p.after, p.before).ID, Old: sides[0], New: sides[1]}
 	j.compareMessages()
 	if j.Kind() != Changed {
 		j.Headline = append(j.Headline, i18n.M("pressão de pico %s", "peak pressure %s", cmp.Or(j.New, j.Old).pressure()))
