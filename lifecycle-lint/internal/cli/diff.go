@@ -62,7 +62,7 @@ func compare(c *cli.Context) error {
 		if err != nil {
 			return err
 		}
-		if reportUnreadable(c, sides[i]) != nil { // its journeys would show as added or removed
+		if reportGaps(c, sides[i]) != nil { // its journeys would show as added or removed
 			return fmt.Errorf("%s has files that cannot be read", version)
 		}
 	}

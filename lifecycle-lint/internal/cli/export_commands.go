@@ -68,9 +68,7 @@ func importFiles(c *cli.Context) error {
 		}
 		all.Journeys, all.Notes = append(all.Journeys, file.Journeys...), append(all.Notes, file.Notes...)
 	}
-	for _, note := range all.Notes {
-		fmt.Fprintln(c.App.ErrWriter, cmdline.Printable(note.Pos.String()+": "+note.Text.In(cmdline.Lang(c))))
-	}
+	printNotes(c, all.Notes...)
 	_, err := c.App.Writer.Write(journey.Marshal(all.Journeys...))
 	return err
 }

@@ -7,6 +7,7 @@ import (
 
 	"example.com/lifecycle/lifecycle-lint/lint"
 	"example.com/lifecycle/pkg/cmdline"
+	"example.com/lifecycle/pkg/journey"
 )
 
 func configFlag() cli.Flag {
@@ -40,11 +41,24 @@ func load(c *cli.Context) (*lint.Input, lint.Config, error) {
 	return in, config, err
 }
 
-// reportUnreadable is for commands that print no findings. It names the files
-// that could not be read on standard error, and returns the error for exit 2.
-func reportUnreadable(c *cli.Context, in *lint.Input) error {
+func printNotes(c *cli.Context, notes ...journey.Note) {
+	for _, note := range notes {
+		fmt.Fprintln(c.App.ErrWriter, cmdline.Printable(note.Pos.String()+": "+note.Text.In(cmdline.Lang(c))))
+	}
+}
+
+// reportGaps is for commands that print no findings. It says on standard error what
+// was not understood or could not be read, and for the latter returns the error for exit 2.
+func reportGaps(c *cli.Context, in *lint.Input) error {
+	printNotes(c, in.Notes...)
 	for _, f := range in.Unreadable {
-		fmt.Fprintln(c.App.ErrWriter, cmdline.Printable(f.Pos.String()+": "+f.Detail.In(cmdline.Lang(c))))
+		printNotes(c, journey.Note{Pos: f.Pos, Text: f.Detail})
+	}
+	// A value that was passed over makes the picture differ from what its author meant.
+	for _, j := range in.Journeys {
+		for _, problem := range j.Problems {
+			printNotes(c, journey.Note{Pos: problem.Pos, Text: problem.Detail})
+		}
 	}
 	if len(in.Unreadable) > 0 {
 		return cmdline.ErrReported

@@ -51,7 +51,7 @@ func inFolder(t *testing.T, files map[string]string) {
 func TestExitCodes(t *testing.T) {
 	inFolder(t, map[string]string{
 		"sound/welcome.YML": sound, "sound/compose.yaml": "services: {}", "sound/.hidden/x.yaml": "[", "sound/old/x.yaml": "[",
-		"warns.yaml": sound + loudSMS, "fails.yaml": "id: bare", "broken.yaml": "id: [", "none/notes.txt": "",
+		"warns.yaml": sound + loudSMS, "fails.yaml": "id: bare", "broken.yaml": "id: [", "typo.yaml": "steps: [{type: delay, days: 1, hour: 2}]", "none/notes.txt": "",
 		".lifecycle-lint.yaml": "exclude: [sound/old]",
 	})
 	for command, want := range map[string]struct {
@@ -71,6 +71,7 @@ func TestExitCodes(t *testing.T) {
 		"audit":                                          {2, "name a file"},
 		"audit sound --config nowhere.yaml":              {2, "nowhere.yaml"},
 		"timeline broken.yaml warns.yaml --format json":  {2, `"peak_pressure": 5`},
+		"timeline typo.yaml":                             {0, "typo.yaml:1:32: The key `hour`"},
 		"graph warns.yaml":                               {0, "s3 --> s4"},
 		"diff sound/welcome.YML warns.yaml":              {0, "one more SMS in week 1; peak pressure 3 → 5"},
 		"diff warns.yaml sound/welcome.YML --format md":  {0, "## Findings resolved"},

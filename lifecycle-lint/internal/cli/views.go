@@ -30,7 +30,7 @@ Examples:
 			}
 			t := &report.Timelines{Journeys: in.Journeys, Config: config, Lang: cmdline.Lang(c), Style: cmdline.Styles(c)}
 			write := map[string]func(io.Writer) error{"text": t.Text, "json": t.JSON}
-			return cmp.Or(write[cmdline.Format(c)](c.App.Writer), reportUnreadable(c, in))
+			return cmp.Or(write[cmdline.Format(c)](c.App.Writer), reportGaps(c, in))
 		},
 	}
 }
@@ -64,7 +64,7 @@ func graph(c *cli.Context) error {
 		charts[i] = chart{j.ID, lint.Mermaid(j, cmdline.Lang(c))}
 	}
 	if cmdline.Format(c) == "json" {
-		return cmp.Or(cmdline.WriteJSON(c.App.Writer, map[string][]chart{"journeys": charts}), reportUnreadable(c, in))
+		return cmp.Or(cmdline.WriteJSON(c.App.Writer, map[string][]chart{"journeys": charts}), reportGaps(c, in))
 	}
 	for i, chart := range charts {
 		text := chart.Mermaid
@@ -78,5 +78,5 @@ func graph(c *cli.Context) error {
 			return err
 		}
 	}
-	return reportUnreadable(c, in)
+	return reportGaps(c, in)
 }

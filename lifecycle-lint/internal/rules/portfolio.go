@@ -52,7 +52,7 @@ func (p *Portfolio) audiences() *overlaps {
 // others lists a group without one of its members. Thousands of groups of
 // thousands would fill the memory, so past a total only the heaviest few are named.
 func (p *Portfolio) others(group audience.Group, but int) []string {
-	const mostNamed, few = 200_000, 10
+	const mostNamed, few = 50_000, 10
 	size := group.Size - 1
 	if p.named += size; p.named > mostNamed {
 		size = min(size, few)
