@@ -91,18 +91,9 @@ func ReadAssignment(path, dateOrder string) (*Assignment, error) {
 	if err != nil {
 		return nil, err
 	}
-	in := csv.NewReader(bytes.NewReader(data))
-	in.ReuseRecord = true
-	if i := bytes.IndexAny(data, ",;\t"); i >= 0 {
-		in.Comma = rune(data[i])
-	}
-	names, _ := in.Read()
-	columns := make([]int, len(header))
-	for i, name := range header {
-		columns[i] = slices.IndexFunc(names, func(n string) bool { return strings.EqualFold(strings.TrimSpace(n), name) })
-		if columns[i] < 0 {
-			return nil, fmt.Errorf("%s:1: there is no column %q; give the file that export wrote, or use --arm for another table", path, name)
-		}
+	in, columns, err := readHeader(data)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	a := &Assignment{HeldOut: make(map[string]bool, bytes.Count(data, []byte("\n")))}
 	cells, terms := make([]string, len(header)), []string(nil)
@@ -114,7 +105,9 @@ func ReadAssignment(path, dateOrder string) (*Assignment, error) {
 			return nil, fmt.Errorf("%s: %w", path, err)
 		}
 		for i, column := range columns {
-			cells[i] = strings.TrimSpace(record[column])
+			if cells[i] = ""; column < len(record) {
+				cells[i] = strings.TrimSpace(record[column])
+			}
 		}
 		switch {
 		case cells[0] == "" && cells[1] == "":
@@ -123,7 +116,7 @@ func ReadAssignment(path, dateOrder string) (*Assignment, error) {
 			terms = slices.Clone(cells[2:])
 			a.Split, err = readSplit(terms, dateOrder)
 		case !slices.Equal(terms, cells[2:]):
-			err = errors.New("this row is from another export; read each export by itself")
+			err = errors.New("this row is a total or from another export; read each export by itself, as it was written")
 		}
 		if err = cmp.Or(err, a.add(cells[0], cells[1])); err != nil {
 			line, _ := in.FieldPos(0)
@@ -134,6 +127,29 @@ func ReadAssignment(path, dateOrder string) (*Assignment, error) {
 		return nil, fmt.Errorf("%s: the export holds nobody", path)
 	}
 	return a, nil
+}
+
+// readHeader reads past any title rows, and finds each of the export's columns.
+func readHeader(data []byte) (in *csv.Reader, columns []int, err error) {
+	in = csv.NewReader(bytes.NewReader(data))
+	in.ReuseRecord, in.FieldsPerRecord = true, -1
+	rest := data[max(0, bytes.Index(data, []byte(header[0]))):]
+	if i := bytes.IndexAny(rest, ",;\t"); i >= 0 {
+		in.Comma = rune(rest[i])
+	}
+	place := func(names []string, name string) int {
+		return slices.IndexFunc(names, func(n string) bool { return strings.EqualFold(strings.TrimSpace(n), name) })
+	}
+	var names []string
+	for err == nil && place(names, header[0]) < 0 {
+		names, err = in.Read()
+	}
+	for _, name := range header {
+		if columns = append(columns, place(names, name)); place(names, name) < 0 {
+			return nil, nil, fmt.Errorf("there is no column %q; give the file that export wrote, or use --arm for another table", name)
+		}
+	}
+	return in, columns, nil
 }
 
 func (a *Assignment) add(id, arm string) error {
@@ -164,8 +180,8 @@ func readSplit(cells []string, dateOrder string) (s Split, err error) {
 		return s, fmt.Errorf("journey_days %q is not a whole number", cells[3])
 	}
 	var dates []time.Time
-	for order, layout := range map[string]string{"": time.DateOnly, "dmy": "2/1/2006", "mdy": "1/2/2006"} {
-		if date, err := time.Parse(layout, cells[1]); err == nil && (order == "" || dateOrder == "" || order == dateOrder) {
+	for order, layout := range map[string]string{"": "2006/1/2", "dmy": "2/1/2006", "mdy": "1/2/2006"} {
+		if date, err := time.Parse(layout, strings.NewReplacer("-", "/", ".", "/").Replace(cells[1])); err == nil && (order == "" || dateOrder == "" || order == dateOrder) {
 			dates = append(dates, date)
 		}
 	}

@@ -121,7 +121,7 @@ func TestExportReadsBackAfterASpreadsheetSavesIt(t *testing.T) {
 		}
 	}
 	text := export(t, split, ids...)
-	brazilian := "\ufeff" + strings.NewReplacer(",", ";", "0.5", "0,5", "2025-03-04", "04/03/2025", "\n", "\r\n").Replace(text) + ";;;;;;\r\n"
+	brazilian := "\ufeffPúblico, março\r\n" + strings.NewReplacer(",", ";", "0.5", "0,5", "2025-03-04", "04/03/2025", "\n", "\r\n").Replace(text) + ";;;;;;\r\n \r\n"
 	for saved, dateOrder := range map[string]string{text: "", brazilian: "dmy"} {
 		got, err := readBack(t, saved, dateOrder)
 		if diff := cmp.Diff(want, got); err != nil || diff != "" {
