@@ -28,9 +28,6 @@ func (p *plan) propose(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if _, err := p.query(ctx, base.EvidenceSQL(where)); err != nil {
-		return err
-	}
 	size, err := p.size(ctx, where)
 	if err != nil {
 		return err
