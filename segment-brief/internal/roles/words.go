@@ -49,4 +49,4 @@ const Revealing header.Vocabulary = "churn* cancel* evasao evad* attrition exit*
 // Later are words in the name of a customer's column that keeps changing after sign-up.
 const Later header.Vocabulary = "last ultim* latest total* lifetime ltv clv current atual status situacao active ativo ativa inactive inativo " +
 	"recency recencia frequency frequencia tenure updated atualiz* count qtd* acumulad* cumulative renew* renov* days_since dias_sem dias_desde " +
-	"orders pedidos compras purchases logins sessions sessoes acessos spent rfm"
+	"orders pedidos compras purchases logins sessions sessoes acessos spent rfm engagement engajamento health_score risk risco"

@@ -5,6 +5,7 @@ package source
 import (
 	"context"
 	"database/sql/driver"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -147,7 +148,7 @@ func (l *Loader) Load(ctx context.Context, path string) error {
 	}
 	info, err := os.Stat(path)
 	if err != nil {
-		return err
+		return fmt.Errorf("--data %s: %w", path, errors.Unwrap(err))
 	}
 	if info.IsDir() {
 		return l.loadFolder(ctx, path)

@@ -98,6 +98,18 @@ func TestPlantedLeaksAreKeptOut(t *testing.T) {
 	}
 }
 
+func TestATraitThatPredictsChurnIsNoLeak(t *testing.T) {
+	students := school(3, 400)
+	for i, s := range students {
+		if students[i].plan = "anual"; strings.HasSuffix(s.row(), "true]") && i%10 > 0 {
+			students[i].plan = "mensal"
+		}
+	}
+	if names := featureNames(customersOf(t, open(t, schoolFiles(students).write(t), warehouse.Options{}))); !slices.Contains(names, "plano") {
+		t.Error(names)
+	}
+}
+
 func TestCustomersOlderThanTheEventsAreLeftOut(t *testing.T) {
 	students := append(school(1, 100), student{-200, "mensal", map[string][]int{"login": {250}}})
 	w := open(t, schoolFiles(students).write(t), warehouse.Options{})
@@ -204,5 +216,26 @@ func TestTelco(t *testing.T) {
 	}
 	if got := ask(t, w, "SELECT sum(MonthlyCharges), sum(TotalCharges), count(*) - count(TotalCharges) FROM telco"); got != "[[456116.6 16056168.7 11]]" {
 		t.Error(got)
+	}
+}
+
+func TestALargeFrameKeepsItsRowsTogether(t *testing.T) {
+	var table strings.Builder
+	table.WriteString("a,b,c,left\n")
+	for i := range 130_000 { // more than one of DuckDB's row groups, and more than one reader
+		fmt.Fprintf(&table, "%d,%d,v%d,%d\n", i%1001, i%1001*2, i%1001%7, i%1001%2)
+	}
+	w := open(t, files{"a.csv": table.String()}.write(t), warehouse.Options{Outcome: "left"})
+	for _, predicate := range []string{"TRUE", "a IN (SELECT range FROM range(900))"} {
+		frame, err := w.Frame(t.Context(), predicate)
+		if must(t, err); len(frame.Outcome) < 100_000 {
+			t.Fatalf("%d rows", len(frame.Outcome))
+		}
+		a, b, c := frame.Vectors[0], frame.Vectors[1], frame.Vectors[2]
+		for i, left := range frame.Outcome {
+			if n := int(a.Numbers[i]); b.Numbers[i] != 2*a.Numbers[i] || int(c.Levels[c.Codes[i]][1]-'0') != n%7 || left != (n%2 == 1) {
+				t.Fatalf("row %d is mixed with another", i)
+			}
+		}
 	}
 }

@@ -44,8 +44,18 @@ func (b *builder) fromEvents(ctx context.Context) (base, audience string, err er
 	if err != nil {
 		return "", "", err
 	}
-	from += " LEFT JOIN " + windows.From + " AS w ON w.id = a.id"
-	signup := "a.first_day"
+	if err := b.storeEveryone(ctx, from+" LEFT JOIN "+windows.From+" AS w ON w.id = a.id", churn, events); err != nil {
+		return "", "", err
+	}
+	everyone := "SELECT * FROM " + everyoneTable + " WHERE " + Ident(c.Outcome)
+	return everyone + " IS NOT NULL", everyone + " IS NOT TRUE", b.tally(ctx, everyoneTable)
+}
+
+const everyoneTable = source.Schema + ".__everyone"
+
+// storeEveryone fills everyoneTable from the customers, their activity and, as w, their windows.
+func (b *builder) storeEveryone(ctx context.Context, from string, churn config.Churn, events []source.Level) error {
+	c, a, signup := b.c, b.activity, "a.first_day"
 	if b.roles.Signup != nil {
 		signup = b.db.DayNumber("c." + b.roles.Signup.SQL())
 	} else {
@@ -55,7 +65,15 @@ func (b *builder) fromEvents(ctx context.Context) (base, audience string, err er
 	}
 	// Those who signed up before the events begin would all look idle in their first days.
 	seen := fmt.Sprintf("%s > %d", signup, a.firstDay-churn.FeatureDays)
-	judged := fmt.Sprintf("%s <= %d", signup, a.lastDay-churn.ToDay)
+	judged, stayed := fmt.Sprintf("%s <= %d", signup, a.lastDay-churn.ToDay), fmt.Sprintf("coalesce(w.last_age, 0) >= %d", churn.FromDay)
+	if err := b.noteUnseen(ctx, signup, seen); err != nil {
+		return err
+	}
+	err := b.leaveOutEchoes(ctx, from+" WHERE "+seen+" AND "+judged, stayed,
+		"a.frequency - coalesce(w.early_rows, 0)", "a.last_day - "+signup, "coalesce(a.last_day, "+signup+")")
+	if err != nil {
+		return err
+	}
 	b.addFirstDays(churn.FeatureDays, events, fmt.Sprintf("%s <= %d", signup, a.lastDay-churn.FeatureDays+1))
 	if b.roles.Amount != nil && c.Value == "" {
 		c.Value, c.ValueMeaning = b.add("total_amount", "coalesce(round(a.monetary, 6), 0)"), i18n.M("soma de %s", "sum of %s", b.roles.Amount.Name)
@@ -63,19 +81,8 @@ func (b *builder) fromEvents(ctx context.Context) (base, audience string, err er
 	}
 	c.clock = b.add("last_active_day", "greatest(a.last_day - "+signup+", -1)")
 	b.leaveOut(c.clock, whyRevealing)
-	c.Outcome = b.add("churned", fmt.Sprintf("CASE WHEN %s THEN coalesce(w.last_age, 0) < %d END", judged, churn.FromDay))
-
-	if err := b.leaveOutEchoes(ctx, from+" WHERE "+seen+" AND "+judged, "coalesce(a.frequency, 0) - coalesce(w.early_rows, 0)", "coalesce(a.last_day - "+signup+", 0)", "coalesce(a.last_day, "+signup+")"); err != nil {
-		return "", "", err
-	}
-	if err := b.db.Store(ctx, source.Schema, "__everyone", b.db, b.selectFrom(from+" WHERE "+seen)); err != nil {
-		return "", "", err
-	}
-	everyone := "SELECT * FROM " + source.Schema + ".__everyone WHERE " + Ident(c.Outcome)
-	if err := b.tally(ctx, source.Schema+".__everyone"); err != nil {
-		return "", "", err
-	}
-	return everyone + " IS NOT NULL", everyone + " IS NOT TRUE", b.noteUnseen(ctx, signup, seen)
+	c.Outcome = b.add("churned", "CASE WHEN "+judged+" THEN NOT "+stayed+" END")
+	return b.db.Run(ctx, "CREATE OR REPLACE TABLE "+everyoneTable+" AS "+b.selectFrom(from+" WHERE "+seen))
 }
 
 // countedEvents returns the names that get a feature each.

@@ -100,7 +100,7 @@ func school(seed uint64, n int) []student {
 // schoolFiles saves students with a leak of each kind among their columns.
 func schoolFiles(students []student) files {
 	var people, events strings.Builder
-	people.WriteString("id_aluno,nome,email,data_cadastro,plano,total_aulas,xp,ultimo_acesso,motivo_cancelamento\n")
+	people.WriteString("id_aluno,nome,email,data_cadastro,plano,total_aulas,xp,faixa,ultimo_acesso,motivo_cancelamento\n")
 	events.WriteString("id_aluno,data_evento,evento,valor\n")
 	for i, s := range students {
 		later := 0
@@ -112,8 +112,8 @@ func schoolFiles(students []student) files {
 				}
 			}
 		}
-		fmt.Fprintf(&people, "%d,Aluno Demo %[1]d,aluno%[1]d@example.com,%s,%s,%d,%d,%s,%s\n",
-			i+1, date(s.signup), s.plan, len(s.events["aula"]), 10*later+i%3, date(s.signup+later), []string{"preço", ""}[i%2])
+		fmt.Fprintf(&people, "%d,Aluno Demo %[1]d,aluno%[1]d@example.com,%s,%s,%d,%d,%s,%s,%s\n",
+			i+1, date(s.signup), s.plan, len(s.events["aula"]), 10*later+i%3, []string{"bronze", "prata", "ouro"}[min(later/2, 2)], date(s.signup+later), []string{"preço", ""}[i%2])
 	}
 	return files{"alunos.csv": people.String(), "eventos.csv": events.String()}
 }

@@ -5,7 +5,6 @@ import (
 	"database/sql/driver"
 	"fmt"
 	"slices"
-	"strings"
 
 	"example.com/lifecycle/pkg/i18n"
 	"example.com/lifecycle/segment-brief/internal/engine"
@@ -17,64 +16,27 @@ import (
 // and says whether they ordered again. The audience describes every shopper as of the last date:
 // one who has lapsed can still be written to.
 func (b *builder) fromOrders(ctx context.Context) (base, audience string, err error) {
-	c := b.c
 	traits := b.orderTraits()
-	cells, aggregates := make([]string, len(traits)), make([]string, len(traits))
-	for i, trait := range traits {
-		cells[i] = fmt.Sprintf("%s AS trait_%d", trait.SQL(), i)
-		aggregates[i] = fmt.Sprintf("min_by(trait_%[1]d, ROW(day, coalesce(trait_%[1]d, ''))) AS %s", i, Ident("first_"+header.Slug(trait.Name)))
-	}
-	count := "count(*)"
-	if b.roles.Order != nil {
-		cells, count = append(cells, b.roles.Order.SQL()+" AS order_id"), "count(DISTINCT order_id)"
-	}
-	orders, err := b.activityRows(ctx, cells...)
+	a, cutoff, err := b.reduceOrders(ctx, traits)
 	if err != nil {
 		return "", "", err
 	}
-	cutoff, err := b.cutoff(ctx, orders)
-	if err != nil {
-		return "", "", err
-	}
-	before := fmt.Sprintf("FILTER (WHERE day <= %d)", cutoff)
-	a, err := b.reduce(ctx, orders, append(aggregates, count+" AS orders", count+" "+before+" AS then_orders", "max(day) "+before+" AS then_last_day",
-		"sum(amount) "+before+" AS then_monetary", fmt.Sprintf("min(day) FILTER (WHERE day > %d) AS next_day", cutoff))...)
-	if err != nil {
-		return "", "", err
-	}
-	c.Definition = i18n.M("inatividade: nenhum pedido nos %d dias após %s; atributos só até essa data",
-		"lapse: no order in the %d days after %s; features only up to that date", c.WindowDays, dateText(cutoff))
+	b.c.Definition = i18n.M("inatividade: nenhum pedido nos %d dias após %s; atributos só até essa data",
+		"lapse: no order in the %d days after %s; features only up to that date", b.c.WindowDays, dateText(cutoff))
 	from, err := b.everyone(ctx, a)
 	if err != nil {
 		return "", "", err
 	}
-	if c.Signup == "" {
-		c.Signup = b.add("first_order", asDate("a.first_day"))
-		b.leaveOut(c.Signup, whyDate)
-	}
-	for _, trait := range traits {
-		column, err := a.Column("first_" + header.Slug(trait.Name))
-		if err != nil {
-			return "", "", err
-		}
-		feature := Feature{Name: b.add(column.Name, "a."+column.SQL()), Kind: Text, Label: i18n.M("%s do primeiro pedido", "%s of the first order", trait.Name)}
-		if err := b.addFeature(ctx, feature, a.Table, column); err != nil {
-			return "", "", err
-		}
-	}
 	judged := from + " WHERE a.then_orders > 0"
-	if err := b.leaveOutEchoes(ctx, judged, "a.orders", "a.monetary", "a.last_day"); err != nil {
+	if err := b.leaveOutEchoes(ctx, judged, "a.next_day IS NOT NULL", "a.orders", "a.monetary", "a.last_day"); err != nil {
 		return "", "", err
 	}
-	var never int
-	counts := "count(*) FILTER (a.then_orders > 0), count(*) FILTER (a.then_orders > 0 AND a.next_day IS NULL), count(*) FILTER (a.then_orders = 0), count(a.id), count(*) - count(a.id)"
-	if err := b.db.Row(ctx, "SELECT "+counts+" FROM "+from, &c.Rows, &c.Positives, &c.TooNew, &c.Reachable, &never); err != nil {
+	if err := b.addFirstOrder(ctx, a, traits); err != nil {
 		return "", "", err
 	}
-	if never > 0 {
-		b.note(i18n.M("fora da conta: %s sem nenhum pedido", "left out: %s with no order", people(never)))
+	if err := b.countShoppers(ctx, from); err != nil {
+		return "", "", err
 	}
-
 	today := *b // the same columns so far; what it learns of them is the same too, and is dropped
 	today.c, today.cells, today.taken = &Customers{}, slices.Clone(b.cells), slices.Clone(b.taken)
 	today.addHistory("a.", a.lastDay, "CAST(NULL AS INTEGER)", "CAST(NULL AS BOOLEAN)")
@@ -84,6 +46,64 @@ func (b *builder) fromOrders(ctx context.Context) (base, audience string, err er
 		return "", "", err
 	}
 	return base, audience, b.db.Store(ctx, source.Schema, "__today", b.db, today.selectFrom(from+" WHERE a.id IS NOT NULL"))
+}
+
+// reduceOrders adds to the activity the first order's traits, the totals up to the cut-off, which
+// start with then_, and the next_day after it with an order.
+func (b *builder) reduceOrders(ctx context.Context, traits []*source.Column) (a *activity, cutoff int, err error) {
+	cells, aggregates := make([]string, len(traits)), make([]string, len(traits))
+	for i, trait := range traits {
+		cells[i] = fmt.Sprintf("%s AS trait_%d", trait.SQL(), i)
+		aggregates[i] = fmt.Sprintf("min_by(trait_%[1]d, ROW(day, coalesce(trait_%[1]d, ''))) AS %s", i, Ident(firstOf(trait)))
+	}
+	count := "count(*)"
+	if b.roles.Order != nil {
+		cells, count = append(cells, b.roles.Order.SQL()+" AS order_id"), "count(DISTINCT order_id)"
+	}
+	orders, err := b.activityRows(ctx, cells...)
+	if err != nil {
+		return nil, 0, err
+	}
+	if cutoff, err = b.cutoff(ctx, orders); err != nil {
+		return nil, 0, err
+	}
+	before := fmt.Sprintf(" FILTER (WHERE day <= %d)", cutoff)
+	a, err = b.reduce(ctx, orders, append(aggregates, count+" AS orders", count+before+" AS then_orders", "max(day)"+before+" AS then_last_day",
+		"sum(amount)"+before+" AS then_monetary", fmt.Sprintf("min(day) FILTER (WHERE day > %d) AS next_day", cutoff))...)
+	return a, cutoff, err
+}
+
+func firstOf(trait *source.Column) string {
+	return "first_" + header.Slug(trait.Name)
+}
+
+func (b *builder) addFirstOrder(ctx context.Context, a *activity, traits []*source.Column) error {
+	if b.c.Signup == "" {
+		b.c.Signup = b.add("first_order", asDate("a.first_day"))
+		b.leaveOut(b.c.Signup, whyDate)
+	}
+	for _, trait := range traits {
+		column, err := a.Column(firstOf(trait))
+		if err != nil {
+			return err
+		}
+		label := i18n.M("%s do primeiro pedido", "%s of the first order", trait.Name)
+		if err := b.addFeature(ctx, Feature{Name: b.add(column.Name, "a."+column.SQL()), Kind: Text, Label: label}, a.Table, column); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (b *builder) countShoppers(ctx context.Context, from string) error {
+	const counts = `count(*) FILTER (a.then_orders > 0), count(*) FILTER (a.then_orders > 0 AND a.next_day IS NULL),
+		count(*) FILTER (a.then_orders = 0), count(a.id), count(*) - count(a.id)`
+	var never int
+	err := b.db.Row(ctx, "SELECT "+counts+" FROM "+from, &b.c.Rows, &b.c.Positives, &b.c.TooNew, &b.c.Reachable, &never)
+	if never > 0 {
+		b.note(i18n.M("fora da conta: %s sem nenhum pedido", "left out: %s with no order", people(never)))
+	}
+	return err
 }
 
 // addHistory adds what a shopper had done by a day, from the columns with a prefix, and what came next.
@@ -148,9 +168,9 @@ func (b *builder) cutoff(ctx context.Context, orders string) (int, error) {
 
 // usualGap returns the days within which nine in ten repeat orders come, or 0 if there are none.
 func usualGap(ctx context.Context, db *engine.DB, orders string) (int, error) {
-	query := strings.ReplaceAll(`SELECT CAST(gap AS BIGINT), count(*) FROM (
-		SELECT day - lag(day) OVER (PARTITION BY id ORDER BY day) AS gap FROM $
-	) WHERE gap > 0 GROUP BY gap ORDER BY gap`, "$", orders)
+	query := `SELECT CAST(gap AS BIGINT), count(*)
+		FROM (SELECT day - lag(day) OVER (PARTITION BY id ORDER BY day) AS gap FROM ` + orders + `)
+		WHERE gap > 0 GROUP BY gap ORDER BY gap`
 	var gaps, upTo []int
 	total := 0
 	err := db.Each(ctx, query, func(row []driver.Value) error {

@@ -2,7 +2,6 @@ package warehouse
 
 import (
 	"context"
-	"database/sql/driver"
 	"fmt"
 	"slices"
 	"strconv"
@@ -169,35 +168,4 @@ func (b *builder) dropRepeats(ctx context.Context, cells string) error {
 	}
 	b.note(i18n.M("%s: fora da conta: %s em duplicata", "%s: left out: %s in duplicate", b.roles.Customers.Name, rows(before)))
 	return err
-}
-
-// leaveOutEchoes drops the customers' own numbers that track what they did after the days observed,
-// such as a lifetime count under a name that does not say so. from must have c and a.
-func (b *builder) leaveOutEchoes(ctx context.Context, from string, later ...string) error {
-	const echo = 0.7 // no trait known at sign-up predicts so well
-	var suspects, tests []string
-	for _, feature := range b.c.Features {
-		if feature.Kind != Number || feature.Derived {
-			continue
-		}
-		if column, err := b.people.Column(feature.Name); err == nil && column.Distinct() > 5 && !lists(b.config.Keep, column) {
-			test := "FALSE"
-			for _, expr := range later { // a constant's correlation is NaN, which is not between
-				test += fmt.Sprintf(" OR abs(corr(c.%s, %s)) BETWEEN %v AND 2", column.SQL(), expr, echo)
-			}
-			suspects, tests = append(suspects, feature.Name), append(tests, "count(*) >= 30 AND ("+test+")")
-		}
-	}
-	if len(suspects) == 0 {
-		return nil
-	}
-	return b.db.Each(ctx, "SELECT "+strings.Join(tests, ", ")+" FROM "+from, func(echoes []driver.Value) error {
-		for i, name := range suspects {
-			if echoes[i] == true {
-				b.c.Features = slices.DeleteFunc(b.c.Features, func(f Feature) bool { return f.Name == name })
-				b.leaveOut(name, whyLater)
-			}
-		}
-		return nil
-	})
 }
