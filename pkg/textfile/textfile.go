@@ -82,14 +82,19 @@ func named(name string, err error) error {
 // Any other encoding would be a guess, so it is an *Error.
 func Decode(raw []byte) ([]byte, error) {
 	// The library's UTF-8 decoder would hide bad bytes behind a mark.
-	raw = bytes.TrimPrefix(raw, []byte("\uFEFF"))
-	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), raw)
+	text := bytes.TrimPrefix(raw, []byte("\uFEFF"))
+	var err error
+	valid := utf8.Valid(text)
+	if !valid { // what is valid already needs no copy
+		text, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), text)
+		valid = utf8.Valid(text)
+	}
 	if err != nil || bytes.IndexByte(text, 0) >= 0 {
 		return nil, &Error{Message: i18n.M(
 			"o arquivo é binário, ou UTF-16 sem marca de ordem de bytes; salve-o como texto UTF-8",
 			"the file is binary, or UTF-16 with no byte order mark; save it as UTF-8 text")}
 	}
-	if !utf8.Valid(text) {
+	if !valid {
 		return nil, &Error{Line: firstInvalidLine(text), Message: i18n.M(
 			"o arquivo não está em UTF-8 (talvez Windows-1252); salve-o como UTF-8",
 			"the file is not UTF-8 (perhaps Windows-1252); save it as UTF-8")}
