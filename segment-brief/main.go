@@ -2,8 +2,8 @@
 package main
 
 import (
-	"example.com/lifecycle/segment-brief/internal/cli"
 	"example.com/lifecycle/pkg/cmdline"
+	"example.com/lifecycle/segment-brief/internal/cli"
 )
 
 func main() { cmdline.Main(cli.Run) }

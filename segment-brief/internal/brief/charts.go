@@ -110,10 +110,14 @@ func (b *builder) recency(scores *rfm.Summary) {
 			grid.Rows[4-r].Cells[f] = Cell{b.count(n), int(math.Ceil(100 * float64(n) / float64(most)))}
 		}
 	}
-	table := &Table{Labels: 1, Head: []string{b.T("segmento", "segment"), b.T("pessoas", "people"), b.T("valor", "value")}}
+	columns := 2
+	if scores.HasAmount {
+		columns = 3
+	}
+	table := &Table{Labels: 1, Head: []string{b.T("segmento", "segment"), b.T("pessoas", "people"), b.T("valor", "value")}[:columns]}
 	for _, s := range scores.Segments {
 		if s.Customers > 0 {
-			table.Rows = append(table.Rows, []string{s.Label.In(b.Lang), b.count(s.Customers), b.whole(s.Monetary)})
+			table.Rows = append(table.Rows, []string{s.Label.In(b.Lang), b.count(s.Customers), b.whole(s.Monetary)}[:columns])
 		}
 	}
 	b.section("Recência, frequência e valor", "Recency, frequency and value")
@@ -121,9 +125,9 @@ func (b *builder) recency(scores *rfm.Summary) {
 	if b.base.Shape == warehouse.Orders {
 		who = b.T("ao alcance", "within reach")
 	}
-	b.say("Onde as %d pessoas %s estão hoje, em quintis da base inteira; 5 é o melhor. Médias: recência %.1f, frequência %.1f, valor %.1f.",
-		"Where the %d people %s stand today, in quintiles of the whole base; 5 is best. Means: recency %.1f, frequency %.1f, monetary %.1f.",
-		scores.Customers, who, scores.MeanR, scores.MeanF, scores.MeanM)
+	b.say("Onde as %d pessoas %s estão hoje, em quintis da base inteira; 5 é o melhor.",
+		"Where the %d people %s stand today, in quintiles of the whole base; 5 is best.",
+		scores.Customers, who)
 	b.cite("RFM", "RFM", scores.SQL)
 	b.add(Block{Grid: grid, Table: table})
 }

@@ -125,8 +125,7 @@ func (t *trace) called(call tools.Call) {
 		}
 		t.line(plain, t.T("  n = %d · %s do piso de amostra (%d)", "  n = %d · %s the sample floor (%d)", result.N, side, result.Floor))
 	case *tools.Quintiles:
-		t.line(plain, t.T("  quintis médios: recência %.1f · frequência %.1f · valor %.1f", "  mean quintiles: recency %.1f · frequency %.1f · monetary %.1f",
-			result.Recency, result.Frequency, result.Monetary))
+		t.line(plain, t.T("  quintis médios: %s", "  mean quintiles: %s", result.Means()))
 	case *tools.Judgement:
 		t.judged(result)
 	}

@@ -95,12 +95,14 @@ func (p *plan) describeRFM(ctx context.Context, where string) error {
 	if err != nil {
 		return err
 	}
-	p.say("%d clientes, com dados até %s. Quintis médios, de 1 a 5: recência %.1f, frequência %.1f, valor %.1f.",
-		"%d customers, with data up to %s. Mean quintiles, from 1 to 5: recency %.1f, frequency %.1f, monetary %.1f.",
-		q.Customers, q.AsOf, q.Recency, q.Frequency, q.Monetary)
-	rows := [][]string{{p.lang.T("segmento", "segment"), p.lang.T("clientes", "customers"), p.lang.T("valor", "value")}}
+	p.say("%d clientes, com dados até %s. Quintis médios, de 1 a 5: %s.", "%d customers, with data up to %s. Mean quintiles, from 1 to 5: %s.", q.Customers, q.AsOf, q.Means())
+	columns := 3
+	if q.Monetary == 0 {
+		columns = 2
+	}
+	rows := [][]string{[]string{p.lang.T("segmento", "segment"), p.lang.T("clientes", "customers"), p.lang.T("valor", "value")}[:columns]}
 	for _, s := range q.Segments {
-		rows = append(rows, []string{s.Name, p.lang.Sprintf("%d", s.Customers), p.lang.Sprintf("%.2f", s.Monetary)})
+		rows = append(rows, []string{s.Name, p.lang.Sprintf("%d", s.Customers), p.lang.Sprintf("%.2f", s.Monetary)}[:columns])
 	}
 	p.show(1, rows)
 	return nil

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"example.com/lifecycle/pkg/i18n"
 	"example.com/lifecycle/pkg/stats"
 	"example.com/lifecycle/segment-brief/internal/cohort"
 	"example.com/lifecycle/segment-brief/internal/rfm"
@@ -58,15 +59,24 @@ type Quintiles struct {
 	AsOf      string       `json:"ate"`
 	Recency   float64      `json:"quintil_medio_recencia"`
 	Frequency float64      `json:"quintil_medio_frequencia"`
-	Monetary  float64      `json:"quintil_medio_valor"`
+	Monetary  float64      `json:"quintil_medio_valor,omitempty"` // 0 when the data has no amounts
 	Segments  []RFMSegment `json:"segmentos"`
+}
+
+// Means words the mean scores.
+func (q *Quintiles) Means() i18n.Message {
+	means := i18n.M("recência %.1f · frequência %.1f", "recency %.1f · frequency %.1f", q.Recency, q.Frequency)
+	if q.Monetary == 0 {
+		return means
+	}
+	return i18n.M("%s · valor %.1f", "%s · monetary %.1f", means, q.Monetary)
 }
 
 // RFMSegment is one of the named segments.
 type RFMSegment struct {
 	Name      string  `json:"nome"`
 	Customers int     `json:"clientes"`
-	Monetary  float64 `json:"valor"`
+	Monetary  float64 `json:"valor,omitempty"`
 }
 
 // RFM scores a segment, and remembers the last one so that a brief does not score it again.
@@ -83,7 +93,10 @@ func (b *Box) quintiles(ctx context.Context, clause string) (*Quintiles, error) 
 	if err != nil {
 		return nil, err
 	}
-	q := &Quintiles{Customers: summary.Customers, AsOf: summary.AsOf.Format(time.DateOnly), Recency: summary.MeanR, Frequency: summary.MeanF, Monetary: summary.MeanM}
+	q := &Quintiles{Customers: summary.Customers, AsOf: summary.AsOf.Format(time.DateOnly), Recency: summary.MeanR, Frequency: summary.MeanF}
+	if summary.HasAmount {
+		q.Monetary = summary.MeanM
+	}
 	for _, s := range summary.Segments {
 		q.Segments = append(q.Segments, RFMSegment{s.Label.In(b.Lang), s.Customers, s.Monetary})
 	}
