@@ -18,17 +18,16 @@ import (
 // monetary. A score follows from the value and the quintiles alone, so equal values get equal
 // scores, as they would not from ntile.
 func Scored(ctx context.Context, db *engine.DB, from string) (string, error) {
-	const quintiles = "quantile_disc(CAST(%s AS DOUBLE), [0.2, 0.4, 0.6, 0.8])"
 	measures := []string{"recency_days", "frequency", "monetary"}
-	cuts, above := make([]string, len(measures)), make([]string, len(measures))
-	for i, measure := range measures {
-		cuts[i] = fmt.Sprintf(quintiles, measure)
+	queries, above := make([]string, len(measures)), make([]string, len(measures))
+	for i, measure := range measures { // apart, so that each is sorted on a core of its own
+		queries[i] = fmt.Sprintf("(SELECT quantile_disc(%s, [0.2, 0.4, 0.6, 0.8])::DOUBLE[] FROM %s)", measure, from)
 	}
-	err := db.Each(ctx, "SELECT "+strings.Join(cuts, ", ")+" FROM "+from, func(row []driver.Value) error {
+	err := db.Each(ctx, "SELECT "+strings.Join(queries, ", "), func(row []driver.Value) error {
 		for i, measure := range measures {
-			values, _ := row[i].([]any)
+			cuts, _ := row[i].([]any)
 			above[i] = "0"
-			for _, cut := range values {
+			for _, cut := range cuts {
 				above[i] += fmt.Sprintf(" + CAST(%s > %.17e AS INTEGER)", measure, cut)
 			}
 		}

@@ -1,8 +1,7 @@
 package rfm
 
 import (
-	"fmt"
-	"strings"
+	"slices"
 
 	"example.com/lifecycle/pkg/i18n"
 	"example.com/lifecycle/segment-brief/internal/engine"
@@ -39,9 +38,9 @@ func (a area) label() i18n.Message {
 
 // segmentSQL names a row's segment from its columns r and f.
 func segmentSQL() string {
-	var sql strings.Builder
-	for _, a := range areas {
-		fmt.Fprintf(&sql, " WHEN r BETWEEN %d AND %d AND f BETWEEN %d AND %d THEN %s", a.rFrom, a.rTo, a.fFrom, a.fTo, engine.Literal(a.name))
+	names := make([]string, 25)
+	for i := range names {
+		names[i] = areas[slices.IndexFunc(areas, func(a area) bool { return a.holds(1+i/5, 1+i%5) })].name
 	}
-	return "CASE" + sql.String() + " END"
+	return "[" + engine.Literals(names) + "][5 * (r - 1) + f]"
 }

@@ -25,7 +25,7 @@ type reading struct {
 	sqlType    string
 	convention convention
 	parse      func(cell string) (standard string, ok bool)
-	// quick is SQL that reads the cell $ when it is in standard form, and gives NULL otherwise.
+	// quick is SQL that says when @, DuckDB's own cast of the cell $, can be trusted.
 	quick string
 	// counted marks dates written as numbers, which only the column's name tells from numbers.
 	counted bool
@@ -35,12 +35,12 @@ func (r *reading) kind() engine.Kind {
 	return engine.NewColumn("", r.sqlType).Kind
 }
 
+// DuckDB's casts are lenient: they round 10.6, read 05-03-24 as the year 5, and drop an offset.
 const (
-	quickWhole = "CASE WHEN CAST(TRY_CAST($ AS BIGINT) AS VARCHAR) = $ THEN TRY_CAST($ AS BIGINT) END"
-	quickReal  = "CASE WHEN $ < ':' AND isfinite(TRY_CAST($ AS DOUBLE)) THEN TRY_CAST($ AS DOUBLE) END"
-	quickDay   = "CASE WHEN strlen($) = 10 AND $ LIKE '____-__-__' THEN TRY_CAST($ AS DATE) END"
-	// The lengths are those with no offset, which the cast would drop.
-	quickTime = "CASE WHEN $ LIKE '____-__-__%' AND (strlen($) IN (16, 19, 23) OR suffix($, 'Z') OR strlen($) = 26 AND $[24] >= '0') THEN TRY_CAST($ AS TIMESTAMP) END"
+	quickWhole = "CAST(@ AS VARCHAR) = $"
+	quickReal  = "isfinite(@)"
+	quickDay   = "strlen($) = 10 AND @ BETWEEN '1000-01-01' AND '9999-12-31'"
+	quickTime  = "(strlen($) IN (10, 16, 19, 23) OR suffix($, 'Z') OR strlen($) = 26 AND $[24] >= '0') AND @ BETWEEN '1000-01-01' AND '9999-12-31'"
 )
 
 // readings are in order of preference: a column takes the first that fits all its cells.

@@ -172,6 +172,8 @@ func TestSurprisesDeepInALongFile(t *testing.T) {
 		"the first value":     {"", "2024-05-06", "year(max(v))", "2024"},
 		"a day over twelve":   {"01/02/2024", "01/13/2024", "min(v)", "2024-01-02"},
 		"a clock and offset":  {"2024-01-01", "2024-01-01T23:00:00-03:00", "max(v)", "2024-01-02 02:00:00"},
+		"a two-digit year":    {"2024-01-01", "25-03-24", "max(v)", "2024-03-25"},
+		"an hour's offset":    {"2024-01-01 10:00:00", "2024-01-01 23:00-03", "max(v)", "2024-01-02 02:00:00"},
 		"a word":              {"1", "many", "max(v)", "many"},
 		"stray spaces":        {"a", " A ", "count(DISTINCT v)", "1"},
 		"an empty row":        {"1", "1;x\n;;\n9;1", "count(*)", "6002"},

@@ -42,6 +42,11 @@ type choice struct {
 	open    bool // later cells may still change it, so each is observed
 }
 
+// quick reports whether cells in standard form can be left to DuckDB.
+func (c choice) quick() bool {
+	return c.reading != nil && c.reading.quick != "" && !c.open
+}
+
 func (t *typing) choose() []choice {
 	choices := make([]choice, len(t.evidence))
 	for i, e := range t.evidence {
@@ -89,15 +94,18 @@ func (t *typing) settle(e *evidence, a, b *reading) *reading {
 // load stores "FROM from" as the table.
 func (t *typing) load(ctx context.Context, from string) error {
 	for choices := t.choose(); ; {
-		cells := make([]string, len(choices))
+		cells, casts := make([]string, len(choices)), "*"
 		for i, choice := range choices {
+			if choice.quick() {
+				casts += fmt.Sprintf(", TRY_CAST(%s AS %s) AS __cast_%d", t.table.Columns[i].SQL(), choice.reading.sqlType, i)
+			}
 			cell, err := t.cellSQL(ctx, i, choice)
 			if err != nil {
 				return err
 			}
 			cells[i] = cell + " AS " + engine.Ident(t.table.Columns[i].Name)
 		}
-		if err := t.DB.Store(ctx, Schema, t.table.Name, t.DB, "SELECT "+strings.Join(cells, ", ")+" FROM "+from); err != nil {
+		if err := t.DB.Store(ctx, Schema, t.table.Name, t.DB, "SELECT "+strings.Join(cells, ", ")+" FROM (SELECT "+casts+" FROM "+from+")"); err != nil {
 			return err
 		}
 		t.seenAll, t.table.stored = true, true
@@ -132,10 +140,10 @@ func (t *typing) cellSQL(ctx context.Context, i int, c choice) (string, error) {
 		return "", err
 	}
 	careful := fmt.Sprintf("CAST(%s(%s) AS %s)", function, name, c.reading.sqlType)
-	if c.open || c.reading.quick == "" {
+	if !c.quick() {
 		return careful, nil
 	}
-	return "coalesce(" + strings.ReplaceAll(c.reading.quick, "$", name) + ", " + careful + ")", nil
+	return strings.NewReplacer("$", name, "@", fmt.Sprint("__cast_", i)).Replace("CASE WHEN "+c.reading.quick+" THEN @ ELSE ") + careful + " END", nil
 }
 
 // conclude records each column's type, and says what a reader could not have expected.

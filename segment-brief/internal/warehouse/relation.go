@@ -107,7 +107,7 @@ func (w *Warehouse) view(ctx context.Context, name string, r *relation) (guard.V
 	}
 	if r.snapshot == "" {
 		path := filepath.Join(w.loader.Scratch, r.Name+".parquet")
-		if err := w.db.Run(ctx, fmt.Sprintf("COPY (%s) TO %s (FORMAT parquet)", r.sql(r.from), Literal(path))); err != nil {
+		if err := w.db.Run(ctx, fmt.Sprintf("COPY (%s) TO %s (FORMAT parquet, COMPRESSION uncompressed)", r.sql(r.from), Literal(path))); err != nil {
 			return guard.View{}, err
 		}
 		r.snapshot = path
