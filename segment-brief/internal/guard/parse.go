@@ -48,6 +48,8 @@ func Parse(ctx context.Context, db *engine.DB, query string) (*Statement, error)
 		return nil, fmt.Errorf("the query cannot be checked: %w", err)
 	case tree.ErrorType == "parser":
 		return nil, fmt.Errorf("the query is not valid SQL: %s", tree.Message)
+	case tree.ErrorType != "" && strings.Contains(strings.ToLower(query), "pivot"):
+		return nil, errors.New("only a read-only SELECT is allowed, and PIVOT is one only with an IN (…) list of its values")
 	case tree.ErrorType != "":
 		return nil, errors.New("only a read-only SELECT is allowed: nothing may be written, installed or set")
 	case len(tree.Statements) != 1:

@@ -73,7 +73,7 @@ func Run(ctx context.Context, job Job) (*Result, error) {
 	limited, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	child := exec.CommandContext(limited, self)
-	child.Env = []string{childVariable + "=1"} // no keys or passwords
+	child.Env = []string{childVariable + "=1", "LD_LIBRARY_PATH=" + os.Getenv("LD_LIBRARY_PATH")} // no keys or passwords
 	var output bytes.Buffer
 	child.Stdout = &output
 	input, err := child.StdinPipe() // stays open, so that the child can tell when this process is gone

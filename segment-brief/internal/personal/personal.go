@@ -31,8 +31,10 @@ const (
 		"segment* source origem page pagina screen tela feature tier type tipo status method metodo coupon cupom department lineitem"
 )
 
-// fewValues is the most that a column such as email_opt_in or phone_service has.
-const fewValues = 12
+const (
+	fewValues  = 12 // the most that a column such as email_opt_in or phone_service has
+	manyValues = 50
+)
 
 // Is reports whether a column identifies people.
 func Is(column *source.Column) bool {
@@ -87,8 +89,9 @@ func ByContent(column *source.Column) bool {
 	case distinct.Share(startsWithGivenName) > max(0.25, 1/float64(len(values))):
 		return true
 	}
-	// Words that are different on most rows are names or free text.
-	return len(values) > fewValues && 2*len(values) > len(column.Sample) && distinct.Share(isWords) > 0.5
+	// Words that differ on most rows are names or free text. In orders, a name repeats, but there are many.
+	varied := len(values) > 1 && len(values) == len(column.Sample) || len(values) > fewValues && 2*len(values) > len(column.Sample)
+	return varied && distinct.Share(isWords) > 0.5 || len(values) > manyValues && distinct.Share(isCapitalised) > 0.8
 }
 
 func hasSpace(value string) bool {
@@ -97,6 +100,12 @@ func hasSpace(value string) bool {
 
 func isWords(value string) bool {
 	return hasSpace(value) && 2*countDigits(value) < len(value) && strings.ContainsFunc(value, unicode.IsLetter)
+}
+
+// isCapitalised reports whether a value is several words, of which the first and last start in upper case.
+func isCapitalised(value string) bool {
+	words := strings.Fields(value)
+	return len(words) > 1 && unicode.IsUpper([]rune(words[0])[0]) && unicode.IsUpper([]rune(words[len(words)-1])[0])
 }
 
 func countDigits(value string) (digits int) {

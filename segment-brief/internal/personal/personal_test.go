@@ -2,6 +2,7 @@ package personal
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -16,6 +17,13 @@ func column(name, sqlType, values string) *source.Column {
 		c.Sample = append(c.Sample, strings.ReplaceAll(cycle[i%len(cycle)], "#", fmt.Sprintf("%02d", i)))
 	}
 	return c
+}
+
+func TestUnusualNamesThatRepeat(t *testing.T) {
+	c := column("x", engine.TypeText, "Demo# Sample")
+	if c.Sample = slices.Repeat(c.Sample, 10); !Is(c) {
+		t.Error("they stay visible")
+	}
 }
 
 func TestIs(t *testing.T) {

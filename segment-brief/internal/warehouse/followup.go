@@ -45,9 +45,13 @@ func (w *Warehouse) Since(ctx context.Context, after time.Time, visit func(id st
 	}
 	r := w.roles
 	id, from := "a.id", a.From+" AS a"
-	if r.ID != nil && r.Customers.DB == w.db && roles.JoinKey(r.ID, r.Customer) != r.ID.SQL() { // as the customers table spells it
-		id = "c.id"
-		from += fmt.Sprintf(" JOIN (SELECT DISTINCT %s AS id, %s AS key FROM %s) AS c ON c.key = a.id", r.ID.SQL(), roles.JoinKey(r.ID, r.Customer), r.Customers.From)
+	if r.ID != nil && roles.JoinKey(r.ID, r.Customer) != r.ID.SQL() { // as the customers table spells it
+		spellings, err := w.loader.Keep(ctx, r.Customers.Origin, r.Customers.DB,
+			fmt.Sprintf("SELECT DISTINCT %s AS spelling, %s AS join_key FROM %s", r.ID.SQL(), roles.JoinKey(r.ID, r.Customer), r.Customers.From))
+		if err != nil {
+			return nil, err
+		}
+		id, from = "c.spelling", from+" JOIN "+spellings.From+" AS c ON c.join_key = a.id"
 	}
 	later := &Later{Last: engine.Day(a.lastDay), HasAmount: r.Amount != nil}
 	query := "SELECT " + engine.AsText(id) + ", coalesce(later_amount, 0) FROM " + from + " WHERE later_rows > 0"
