@@ -1,7 +1,10 @@
 package cli
 
 import (
+	"bytes"
+	"errors"
 	"fmt"
+	"io"
 	"strconv"
 	"time"
 
@@ -42,20 +45,30 @@ func runRFM(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	defer data.Close()
-	defer printNotes(c, data)
+	// A reader such as head kills this process by closing the pipe, so the scratch files go first.
+	var out bytes.Buffer
+	err = writeRFM(c, data, &out)
 	noteSynthetic(c)
+	printNotes(c, data)
+	if err := errors.Join(err, data.Close()); err != nil {
+		return err
+	}
+	_, err = out.WriteTo(c.App.Writer)
+	return err
+}
+
+func writeRFM(c *cli.Context, data *warehouse.Warehouse, out io.Writer) error {
 	if cmdline.Format(c) == "csv" {
-		return data.WriteRFM(c.Context, c.App.Writer)
+		return data.WriteRFM(c.Context, out)
 	}
 	summary, err := data.RFM(c.Context, "")
 	if err != nil {
 		return err
 	}
 	if cmdline.Format(c) == "json" {
-		return cmdline.WriteJSON(c.App.Writer, rfmReportOf(summary, cmdline.Lang(c)))
+		return cmdline.WriteJSON(out, rfmReportOf(summary, cmdline.Lang(c)))
 	}
-	_, err = fmt.Fprint(c.App.Writer, rfmText(summary, cmdline.Lang(c), cmdline.Styles(c)))
+	_, err = fmt.Fprint(out, rfmText(summary, cmdline.Lang(c), cmdline.Styles(c)))
 	return err
 }
 
