@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"slices"
 	"strings"
 
 	openai "github.com/sashabaranov/go-openai"
@@ -13,12 +14,13 @@ import (
 
 // Client talks to one endpoint. It is safe for concurrent use.
 type Client struct {
-	api       *openai.Client
-	transport *transport
-	model     string
-	isOpenAI  bool
-	prices    map[string]price
-	budget    *Budget
+	api         *openai.Client
+	transport   *transport
+	model       string
+	isOpenAI    bool
+	prices      map[string]price
+	budget      *Budget
+	unsupported unsupported
 }
 
 // New checks the configuration. It opens no connection.
@@ -67,12 +69,22 @@ func (c *Client) Chat(ctx context.Context, request Request) (reply Reply, err er
 	}
 	defer func() { end(reply.Usage) }()
 
+	for {
+		sent, without := c.unsupported.remove(request)
+		if reply, err = c.chat(ctx, sent); !c.unsupported.learn(sent, err) {
+			reply.Without = without
+			return reply, err
+		}
+	}
+}
+
+func (c *Client) chat(ctx context.Context, request Request) (Reply, error) {
 	call := &exchange{patch: request.restoreDropped}
 	response, err := c.api.CreateChatCompletion(call.in(ctx), request.wire(c.isOpenAI))
 	if err != nil {
 		return Reply{}, c.explain(ctx, call, err)
 	}
-	reply = Reply{Model: response.Model, Latency: call.latency}
+	reply := Reply{Model: response.Model, Latency: call.latency}
 	message, err := readAnswer(response, call.extras)
 	reply.Usage = c.usage(request.Model, response.Usage, call, request.size(), message.size())
 	if err != nil {
@@ -112,7 +124,12 @@ func placeVectors(data []openai.Embedding, want int) ([][]float32, error) {
 		return nil, &Error{Kind: ErrEmpty, Detail: fmt.Sprintf("%d vectors for %d texts", len(data), want)}
 	}
 	vectors := make([][]float32, want)
-	for _, item := range data {
+	// Gemini gives no index, and keeps the order.
+	indexed := slices.ContainsFunc(data, func(item openai.Embedding) bool { return item.Index != 0 })
+	for i, item := range data {
+		if !indexed {
+			item.Index = i
+		}
 		if item.Index < 0 || item.Index >= want || vectors[item.Index] != nil {
 			return nil, &Error{Kind: ErrEmpty, Detail: fmt.Sprintf("vector index %d is repeated or out of range", item.Index)}
 		}

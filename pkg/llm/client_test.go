@@ -50,10 +50,70 @@ func TestTheServerSeesWhatWasAsked(t *testing.T) {
 }
 
 func TestReasoningModelsGetOnlyWhatTheyAccept(t *testing.T) {
-	request := llm.Request{Model: "gpt-5-mini", Messages: hello.Messages, Params: llm.Steady("gpt-5-mini")}
+	request := llm.Request{Model: "gpt-5-mini", Messages: hello.Messages, Params: llm.Steady()}
 	request.Params.MaxTokens = 50
 	if _, err := llmtest.New(t, llmtest.Echo).Client().Chat(t.Context(), request); err != nil {
 		t.Error(err)
+	}
+}
+
+func TestASettingThatTheModelLacksIsLeftOutAndNamed(t *testing.T) {
+	server := llmtest.New(t, func(r llm.Request) llmtest.Reply {
+		switch {
+		case r.Model == "new" && r.Params.Temperature != nil:
+			return llmtest.Reply{Status: 400, Content: "`temperature` is deprecated for this model."}
+		case r.Model == "new" && r.Params.JSON:
+			return llmtest.Reply{Status: 400, Content: "response_format.type: Input should be 'json_schema'"}
+		}
+		return llmtest.Text("{}")
+	})
+	client := server.Client()
+	for _, c := range []struct {
+		model, without string
+		temperature    float64
+		requests       int
+		want           error
+	}{
+		{"new", "temperature response_format", 0, 3, nil},
+		{"new", "temperature response_format", 0, 4, nil},
+		{"old", "", 0, 5, nil},
+		{"old", "", 7, 5, llm.ErrRejected},
+	} {
+		params := llm.Params{Temperature: &c.temperature, JSON: true}
+		reply, err := client.Chat(t.Context(), llm.Request{Model: c.model, Messages: []llm.Message{llm.User("JSON")}, Params: params})
+		if !errors.Is(err, c.want) || strings.Join(reply.Without, " ") != c.without || len(server.Requests()) != c.requests {
+			t.Errorf("%+v: got %v, %v after %d requests", c, reply.Without, err, len(server.Requests()))
+		}
+	}
+}
+
+// Users' fixtures hold this hash. If it changes, they all go stale, and those of
+// a retired model can never be recorded again.
+func TestTheHashOfARequestNeverChanges(t *testing.T) {
+	full := llm.Request{Model: "m", Messages: []llm.Message{llm.System("<é> & \u2028"), llm.User("\"oi\"\n")}, Params: llm.Params{
+		Temperature: new(0.0), TopP: new(0.9), PresencePenalty: new(1.0), FrequencyPenalty: new(-0.5),
+		Seed: new(7), MaxTokens: 9, Stop: []string{"x"}, ReasoningEffort: "low", JSON: true,
+	}}
+	if got := hello.Hash() + " " + full.Hash(); got != "dea8deda59ba49db167c421f1211aa76 cb7818f3f22a5b068cd2db83fe41bbf6" {
+		t.Error(got)
+	}
+}
+
+func TestAnAnswerNeverHoldsTheKey(t *testing.T) {
+	reply, err := llmtest.New(t, llmtest.Always(llmtest.Text("Bearer "+llmtest.Key))).Client().Chat(t.Context(), hello)
+	if err != nil || reply.Content != "Bearer [key]" {
+		t.Errorf("got %q, %v", reply.Content, err)
+	}
+}
+
+func TestVectorsWithNoIndexKeepTheirOrder(t *testing.T) {
+	server := llmtest.New(t, nil)
+	server.HandleEmbeddings(func([]string) llmtest.Reply {
+		return llmtest.Reply{Body: `{"data":[{"embedding":[1]},{"embedding":[2]}]}`}
+	})
+	vectors, _, err := server.Client().Embed(t.Context(), []string{"a", "b"})
+	if diff := cmp.Diff([][]float32{{1}, {2}}, vectors); err != nil || diff != "" {
+		t.Error(err, diff)
 	}
 }
 
@@ -63,24 +123,30 @@ func TestFailures(t *testing.T) {
 		want     error
 		attempts int
 	}{
-		"401":             {llmtest.Fail(401), llm.ErrAuth, 1},
-		"402":             {llmtest.Fail(402), llm.ErrAuth, 1},
-		"400":             {llmtest.Fail(400), llm.ErrRejected, 1},
-		"404":             {llmtest.Fail(404), llm.ErrNotFound, 1},
-		"429":             {llmtest.Fail(429), llm.ErrUnavailable, 5},
-		"html 502":        {llmtest.Reply{Status: 502, Body: "<html>"}, llm.ErrUnavailable, 5},
-		"no credit":       {llmtest.Reply{Status: 429, Body: `{"error":{"message":"x","code":"insufficient_quota"}}`}, llm.ErrAuth, 1},
-		"a day's wait":    {llmtest.Reply{Status: 429, Header: http.Header{"Retry-After": {"86400"}}}, llm.ErrUnavailable, 1},
-		"redirect":        {llmtest.Reply{Status: 307, Header: http.Header{"Location": {"/v1/chat/completions"}}}, llm.ErrNotFound, 1},
-		"error in a 200":  {llmtest.Reply{Body: `{"error":{"message":"x","code":502}}`}, llm.ErrUnavailable, 5},
-		"string in a 200": {llmtest.Reply{Body: `{"error":"x"}`}, llm.ErrUnavailable, 5},
-		"page in a 200":   {llmtest.Reply{Body: "<html>"}, llm.ErrEmpty, 1},
-		"empty object":    {llmtest.Reply{Body: "{}"}, llm.ErrEmpty, 1},
-		"no choices":      {llmtest.NoChoices(), llm.ErrEmpty, 1},
-		"blank":           {llmtest.Text(" \n"), llm.ErrEmpty, 1},
-		"refusal":         {llmtest.Refuse("no"), llm.ErrRefusal, 1},
-		"filtered":        {llmtest.Reply{Content: "so", FinishReason: "content_filter"}, llm.ErrRefusal, 1},
-		"truncated":       {llmtest.Truncated("half"), llm.ErrTruncated, 1},
+		"401":               {llmtest.Fail(401), llm.ErrAuth, 1},
+		"402":               {llmtest.Fail(402), llm.ErrAuth, 1},
+		"400":               {llmtest.Fail(400), llm.ErrRejected, 1},
+		"404":               {llmtest.Fail(404), llm.ErrNotFound, 1},
+		"429":               {llmtest.Fail(429), llm.ErrUnavailable, 5},
+		"html 502":          {llmtest.Reply{Status: 502, Body: "<html>"}, llm.ErrUnavailable, 5},
+		"no credit":         {llmtest.Reply{Status: 429, Body: `{"error":{"message":"x","code":"insufficient_quota"}}`}, llm.ErrAuth, 1},
+		"a day's wait":      {llmtest.Reply{Status: 429, Header: http.Header{"Retry-After": {"86400"}}}, llm.ErrUnavailable, 1},
+		"redirect":          {llmtest.Reply{Status: 307, Header: http.Header{"Location": {"/v1/chat/completions"}}}, llm.ErrNotFound, 1},
+		"error in a 200":    {llmtest.Reply{Body: `{"error":{"message":"x","code":502}}`}, llm.ErrUnavailable, 5},
+		"string in a 200":   {llmtest.Reply{Body: `{"error":"x"}`}, llm.ErrUnavailable, 5},
+		"page in a 200":     {llmtest.Reply{Body: "<html>"}, llm.ErrEmpty, 1},
+		"empty object":      {llmtest.Reply{Body: "{}"}, llm.ErrEmpty, 1},
+		"no choices":        {llmtest.NoChoices(), llm.ErrEmpty, 1},
+		"blank":             {llmtest.Text(" \n"), llm.ErrEmpty, 1},
+		"refusal":           {llmtest.Refuse("no"), llm.ErrRefusal, 1},
+		"filtered":          {llmtest.Reply{Content: "so", FinishReason: "content_filter"}, llm.ErrRefusal, 1},
+		"gemini bad key":    {llmtest.Reply{Status: 400, Body: `[{"error":{"code":400,"message":"Please pass a valid API key"}}]`}, llm.ErrAuth, 1},
+		"gemini's wait":     {llmtest.Reply{Status: 429, Body: `[{"error":{"code":429,"message":"x","details":[{},{"retryDelay":"900s"}]}}]`}, llm.ErrUnavailable, 1},
+		"anthropic credit":  {llmtest.Reply{Status: 400, Content: "Your credit balance is too low"}, llm.ErrAuth, 1},
+		"unknown model":     {llmtest.Reply{Status: 400, Content: "a/b is not a valid model ID"}, llm.ErrNotFound, 1},
+		"flagged input":     {llmtest.Reply{Status: 403, Body: `{"error":{"code":403,"message":"x","metadata":{"reasons":["harassment"]}}}`}, llm.ErrRefusal, 1},
+		"error in a choice": {llmtest.Reply{Body: `{"choices":[{"message":{"content":"half"},"error":{"code":502}}]}`}, llm.ErrUnavailable, 1},
+		"truncated":         {llmtest.Truncated("half"), llm.ErrTruncated, 1},
 	} {
 		t.Run(name, func(t *testing.T) {
 			server := llmtest.New(t, llmtest.Always(c.reply))

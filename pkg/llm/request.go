@@ -69,7 +69,7 @@ type Params struct {
 	Stop             []string `json:"stop,omitempty"`
 	ReasoningEffort  string   `json:"reasoning_effort,omitempty"`
 	// JSON asks for a JSON object. A message must then mention JSON, and the
-	// reply still needs validating: some endpoints ignore the request.
+	// reply still needs validating: some endpoints ignore or refuse the request.
 	JSON bool `json:"json,omitempty"`
 }
 
@@ -102,6 +102,9 @@ type Reply struct {
 	Model   string // as the endpoint names it, often with a date
 	Usage   Usage
 	Latency time.Duration // of the attempt that succeeded
+	// Without names the settings that were left out because the model refuses
+	// them: temperature, top_p or response_format.
+	Without []string
 }
 
 // Usage is what one or more calls consumed.

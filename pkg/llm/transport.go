@@ -11,7 +11,6 @@ import (
 	"math/rand/v2"
 	"net/http"
 	"net/url"
-	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -19,9 +18,10 @@ import (
 )
 
 const (
-	maxReplyBytes = 128 << 20 // a full batch of large embeddings
-	maxRetryAfter = 2 * time.Minute
-	idleConns     = 256
+	maxReplyBytes  = 128 << 20 // a full batch of large embeddings
+	maxRetryAfter  = 2 * time.Minute
+	idleConns      = 256
+	shortestSecret = 20
 )
 
 // exchange carries one call's own data past go-openai, to the transport and back.
@@ -80,15 +80,14 @@ func (t *transport) Do(request *http.Request) (*http.Response, error) {
 		if err := t.wait(ctx, backoff); err != nil {
 			return nil, err
 		}
-		reply, header, failure := t.attempt(request, body, call)
+		reply, asked, failure := t.attempt(request, body, call)
 		if failure == nil {
 			call.answered = true
-			return &http.Response{StatusCode: http.StatusOK, Header: header, Body: io.NopCloser(bytes.NewReader(reply))}, nil
+			return &http.Response{StatusCode: http.StatusOK, Body: io.NopCloser(bytes.NewReader(reply))}, nil
 		}
 		if !errors.Is(failure, ErrUnavailable) {
 			return nil, failure
 		}
-		asked, ok := retryAfter(header)
 		switch {
 		case attempt >= t.attempts:
 			failure.Detail = fmt.Sprintf("after %d attempts: %s", attempt, failure.Detail)
@@ -96,7 +95,7 @@ func (t *transport) Do(request *http.Request) (*http.Response, error) {
 		case asked > maxRetryAfter:
 			failure.Detail = fmt.Sprintf("it asks for a wait of %s: %s", asked.Round(time.Second), failure.Detail)
 			return nil, failure
-		case ok:
+		case asked > 0:
 			t.pause(asked)
 			backoff = 0
 		default:
@@ -123,7 +122,8 @@ func (e *exchange) body(original io.Reader) ([]byte, error) {
 	return json.Marshal(body)
 }
 
-func (t *transport) attempt(template *http.Request, body []byte, call *exchange) ([]byte, http.Header, *Error) {
+// attempt returns a reply, or a failure and the wait that the endpoint asks for.
+func (t *transport) attempt(template *http.Request, body []byte, call *exchange) ([]byte, time.Duration, *Error) {
 	request := template.Clone(template.Context())
 	request.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(body)), nil }
 	request.Body, _ = request.GetBody()
@@ -135,72 +135,27 @@ func (t *transport) attempt(template *http.Request, body []byte, call *exchange)
 		if wrapped, ok := errors.AsType[*url.Error](err); ok {
 			err = wrapped.Err // the URL may hold a secret
 		}
-		return nil, nil, &Error{Kind: ErrUnavailable, Detail: err.Error()}
+		return nil, 0, &Error{Kind: ErrUnavailable, Detail: err.Error()}
 	}
 	defer func() { _ = response.Body.Close() }()
 	reply, err := io.ReadAll(io.LimitReader(response.Body, maxReplyBytes))
 	if err != nil {
-		return nil, nil, &Error{Kind: ErrUnavailable, Detail: err.Error()}
+		return nil, 0, &Error{Kind: ErrUnavailable, Detail: err.Error()}
 	}
-	call.latency = time.Since(start)
-	if response.StatusCode != http.StatusOK {
-		return nil, response.Header, classify(response.StatusCode, reply)
+	call.latency, call.extras = time.Since(start), extras{}
+	// A proxy may echo the key. A short one is a local server's stand-in, such as "ollama".
+	if key := []byte(t.key); len(key) >= shortestSecret && bytes.Contains(reply, key) {
+		reply = bytes.ReplaceAll(reply, key, []byte("[key]"))
 	}
-	call.extras = extras{}
 	_ = json.Unmarshal(reply, &call.extras) // go-openai reports a body that cannot be read
-	if len(call.extras.Error) > 0 && string(call.extras.Error) != "null" {
-		return nil, response.Header, classify(response.StatusCode, reply)
+	if response.StatusCode != http.StatusOK || isSet(call.extras.Error) {
+		said := readErrorBody(reply)
+		return nil, retryAfter(response.Header, said), classify(response.StatusCode, said)
 	}
-	return reply, response.Header, nil
+	return reply, 0, nil
 }
 
-// classify reads a failure, which some gateways send with status 200 and the
-// real status in the body.
-func classify(status int, body []byte) *Error {
-	message, code := errorBody(body)
-	if status == http.StatusOK {
-		status, _ = strconv.Atoi(code)
-	}
-	failure := &Error{Kind: ErrRejected, Status: status, Detail: message}
-	switch {
-	case status == http.StatusUnauthorized, status == http.StatusPaymentRequired, status == http.StatusForbidden,
-		code == "insufficient_quota":
-		failure.Kind = ErrAuth
-	case status == http.StatusNotFound, status >= 300 && status < 400:
-		failure.Kind = ErrNotFound
-	case status == 0, status == http.StatusRequestTimeout, status == http.StatusTooManyRequests, status >= 500:
-		failure.Kind = ErrUnavailable
-	}
-	return failure
-}
-
-// errorBody reads OpenAI's error object, alone or in an array as Gemini sends
-// it. Any other body is its own message.
-func errorBody(body []byte) (message, code string) {
-	var parsed struct {
-		Error struct {
-			Message string          `json:"message"`
-			Code    json.RawMessage `json:"code"`
-		} `json:"error"`
-	}
-	_ = json.Unmarshal(bytes.Trim(body, "[] \r\n"), &parsed)
-	return cmp.Or(parsed.Error.Message, string(body)), strings.Trim(string(parsed.Error.Code), `"`)
-}
-
-func retryAfter(header http.Header) (time.Duration, bool) {
-	if ms, err := strconv.ParseUint(header.Get("Retry-After-Ms"), 10, 32); err == nil {
-		return time.Duration(ms) * time.Millisecond, true
-	}
-	value := header.Get("Retry-After")
-	if seconds, err := time.ParseDuration(value + "s"); err == nil {
-		return seconds, true
-	}
-	date, err := http.ParseTime(value)
-	if err != nil {
-		return 0, false
-	}
-	return time.Until(date), true
-}
+func isSet(value json.RawMessage) bool { return len(value) > 0 && string(value) != "null" }
 
 func (t *transport) pause(d time.Duration) {
 	t.mu.Lock()

@@ -4,20 +4,10 @@ import (
 	"cmp"
 	"crypto/rand"
 	"encoding/json"
-	"slices"
 	"strings"
 
 	openai "github.com/sashabaranov/go-openai"
 )
-
-// Steady returns the parameters for the most repeatable answers that the model
-// allows: temperature 0, or nothing for reasoning models, which refuse it.
-func Steady(model string) Params {
-	if isReasoning(model[strings.LastIndex(model, "/")+1:]) {
-		return Params{}
-	}
-	return Params{Temperature: new(0.0)}
-}
 
 func isReasoning(model string) bool {
 	return openai.NewReasoningValidator().Validate(openai.ChatCompletionRequest{Model: model, MaxTokens: 1}) != nil
@@ -101,6 +91,7 @@ func (r Request) restoreDropped(body map[string]any) {
 type extras struct {
 	Error   json.RawMessage `json:"error"`
 	Choices []struct {
+		Error   json.RawMessage `json:"error"`
 		Message struct {
 			ToolCalls []struct {
 				Extra json.RawMessage `json:"extra_content"`
@@ -137,11 +128,11 @@ func readAnswer(response openai.ChatCompletionResponse, more extras) (Message, e
 
 	reason := strings.ToLower(string(choice.FinishReason))
 	switch {
-	case refused || reason == "refusal" || strings.HasPrefix(reason, "content_filter"):
+	case refused || mentions(reason, "refusal", "content_filter", "safety", "recitation"):
 		return message, &Error{Kind: ErrRefusal, Detail: cmp.Or(choice.Message.Refusal, reason)}
-	case slices.Contains([]string{"length", "max_tokens", "model_length"}, reason):
+	case mentions(reason, "length", "max_tokens", "context_window"):
 		return message, &Error{Kind: ErrTruncated}
-	case reason == "error" || reason == "insufficient_system_resource":
+	case mentions(reason, "error", "abort", "insufficient_system_resource") || len(more.Choices) > 0 && isSet(more.Choices[0].Error):
 		return message, &Error{Kind: ErrUnavailable, Detail: "the provider failed in mid-answer"}
 	case strings.TrimSpace(message.Content) == "" && len(message.ToolCalls) == 0:
 		return message, &Error{Kind: ErrEmpty, Detail: "the message is blank"}

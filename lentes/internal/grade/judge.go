@@ -144,7 +144,7 @@ Answer with one JSON object and nothing else, with exactly these five keys, each
 func Judge(ctx context.Context, model *llm.Client, prompt string, evidence Evidence) (Verdict, error) {
 	var verdict Verdict
 	messages := []llm.Message{llm.System(strings.TrimSpace(prompt) + answerFormat), llm.User(evidence.render())}
-	params := llm.Steady(model.Model())
+	params := llm.Steady()
 	params.JSON = true
 	for retried := false; ; retried = true {
 		reply, err := model.Chat(ctx, llm.Request{Messages: messages, Params: params})

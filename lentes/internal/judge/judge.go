@@ -35,7 +35,7 @@ func Request(model, criterion string, asked []llm.Message, answer string) llm.Re
 		Answer    string `json:"resposta"`
 	}{criterion, strings.Join(texts, "\n\n"), answer})
 
-	params := llm.Steady(model)
+	params := llm.Steady()
 	params.JSON = true
 	return llm.Request{Model: model, Params: params, Messages: []llm.Message{llm.System(instructions), llm.User(material.String())}}
 }

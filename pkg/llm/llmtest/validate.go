@@ -90,8 +90,10 @@ func checkSettings(in chatRequest) error {
 		return errors.New("llmtest does not stream")
 	case temperature < 0 || temperature > 2:
 		return errors.New("temperature must be between 0 and 2")
-	case reasoningModel.MatchString(in.Model) && (temperature != 1 || in.MaxTokens > 0):
-		return errors.New("this model supports neither temperature nor max_tokens")
+	case reasoningModel.MatchString(in.Model) && temperature != 1:
+		return errors.New("unsupported value: this model takes only the default 'temperature'")
+	case reasoningModel.MatchString(in.Model) && in.MaxTokens > 0:
+		return errors.New("unsupported parameter: this model takes 'max_completion_tokens', not 'max_tokens'")
 	}
 	return nil
 }
