@@ -18,6 +18,7 @@ import (
 )
 
 // Parse reads UTF-8 text as journey YAML or as an export, whichever its content says.
+// The result may share the memory of text, which must not change afterwards.
 func Parse(name string, text []byte) (*journey.File, error) {
 	start := bytes.TrimLeft(text, " \t\r\n")
 	if len(start) == 0 || start[0] != '{' && start[0] != '[' && !strings.EqualFold(filepath.Ext(name), ".json") {

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unsafe"
 
 	"example.com/lifecycle/lifecycle-lint/internal/jsondoc"
 	"example.com/lifecycle/lifecycle-lint/internal/klaviyo"
@@ -19,9 +20,10 @@ import (
 // ErrNotExport is the error for text that is not from a known platform.
 var ErrNotExport = errors.New("not a Klaviyo or n8n export")
 
-// Read imports every flow in text. Any error but [ErrNotExport] holds a *yamldoc.Error.
+// Read imports every flow in data, which must not change afterwards: the journeys
+// share its memory. Any error but [ErrNotExport] holds a *yamldoc.Error.
 func Read(name string, data []byte) (*journey.File, error) {
-	text := string(data)
+	text := unsafe.String(unsafe.SliceData(data), len(data))
 	root, err := jsondoc.Parse(name, text)
 	switch {
 	case err != nil && (errors.Is(err, jsondoc.ErrTooDeep) || resemblesExport(text)):
@@ -29,6 +31,7 @@ func Read(name string, data []byte) (*journey.File, error) {
 	case err != nil:
 		return nil, ErrNotExport
 	}
+	defer root.Release()
 	file := new(journey.File)
 	if strings.Contains(text, `"nodes"`) {
 		if err := n8n.Import(root, file); err != nil {

@@ -32,14 +32,13 @@ func stepID(v jsondoc.Value) string {
 	return id
 }
 
-func (f *flow) readAction(at jsondoc.Value) journey.Step {
-	action := at.Object()
-	kind, data, links := action.Get("type").Text(), action.Get("data").Object(), action.Get("links").Object()
+func (f *flow) readAction(action jsondoc.Value) journey.Step {
+	kind, data, links := action.Get("type").Text(), action.Get("data"), action.Get("links")
 	id := action.Get("id")
 	if id.IsNull() {
 		id = action.Get("temporary_id")
 	}
-	step := journey.Step{ID: stepID(id), Next: stepID(links.Get("next")), Pos: cmp.Or(action.Pos("type"), at.Pos())}
+	step := journey.Step{ID: stepID(id), Next: stepID(links.Get("next")), Pos: action.PosOf("type")}
 	if step.ID == journey.Leave {
 		step.ID = fmt.Sprintf("(action at %d:%d)", step.Pos.Line, step.Pos.Column)
 	}
@@ -47,7 +46,7 @@ func (f *flow) readAction(at jsondoc.Value) journey.Step {
 	case "ab-test", "content-experiment":
 		f.readExperiment(&step, data)
 	case "time-delay", "countdown-delay", "target-date", "back-in-stock-delay":
-		f.readDelay(&step, kind, at, data)
+		f.readDelay(&step, kind, action, data)
 	case "conditional-split", "trigger-split", "action-output-split":
 		filter := f.readFilter(data.Get("profile_filter", "trigger_filter", "action_output_filter"))
 		step.Name, step.Filters, step.ChecksPurchase = question(filter.all), filter.all, filter.asksPurchase
@@ -66,7 +65,7 @@ func (f *flow) readAction(at jsondoc.Value) journey.Step {
 		if links.Get("next_if_true", "next_if_false").Exists() {
 			readFork(&step, links)
 		}
-		f.note(at, i18n.M(
+		f.note(action, i18n.M(
 			"a ação %s, do tipo %q, não foi entendida; o que ela envia ou espera não foi contado",
 			"the action %s, of type %q, was not understood; what it sends or waits is not counted", step.ID, kind))
 	}
@@ -74,14 +73,14 @@ func (f *flow) readAction(at jsondoc.Value) journey.Step {
 }
 
 // readMessage leaves the step without a type when kind is not a send.
-func (f *flow) readMessage(step *journey.Step, kind string, data jsondoc.Object, status jsondoc.Value) {
+func (f *flow) readMessage(step *journey.Step, kind string, data, status jsondoc.Value) {
 	channel, sends := channels[kind]
 	if !sends {
 		return
 	}
-	message, state := data.Get("message").Object(), strings.ToLower(status.Or("draft"))
+	message, state := data.Get("message"), strings.ToLower(status.Or("draft"))
 	if step.Name = message.Get("name").Text(); step.Name != "" {
-		step.Pos = message.Pos("name")
+		step.Pos = message.PosOf("name")
 	}
 	if state == "disabled" || message.Get("push_type").Text() == "silent" {
 		step.Type, step.Note = journey.Update, kind+", which shows the person nothing"
@@ -106,13 +105,13 @@ func (f *flow) readMessage(step *journey.Step, kind string, data jsondoc.Object,
 	}
 }
 
-func appendCopy(content []journey.Text, message jsondoc.Object) []journey.Text {
-	for _, m := range message {
-		switch m.Key {
+func appendCopy(content []journey.Text, message jsondoc.Value) []journey.Text {
+	for key, m := range message.Members() {
+		switch key {
 		case "from_email", "from_label", "reply_to_email", "subject_line", "preview_text", "title", "body":
 			text := m.Text()
-			if text != "" && !slices.ContainsFunc(content, func(t journey.Text) bool { return t.Field == m.Key && t.Value == text }) {
-				content = append(content, journey.Text{Field: m.Key, Value: text, Pos: m.Pos()})
+			if text != "" && !slices.ContainsFunc(content, func(t journey.Text) bool { return t.Field == key && t.Value == text }) {
+				content = append(content, journey.Text{Field: key, Value: text, Pos: m.Pos()})
 			}
 		}
 	}
@@ -120,24 +119,23 @@ func appendCopy(content []journey.Text, message jsondoc.Object) []journey.Text {
 }
 
 // readExperiment makes one message of a test, since a person gets one variation.
-func (f *flow) readExperiment(step *journey.Step, data jsondoc.Object) {
+func (f *flow) readExperiment(step *journey.Step, data jsondoc.Value) {
 	const mostVariations = 50
 	variations := data.Get("current_experiment").Get("variations").Items()
 	main := data.Get("main_action")
 	if main.IsNull() && len(variations) > 0 {
 		main = variations[0]
 	}
-	action := main.Object()
-	own := action.Get("data").Object()
-	f.readMessage(step, action.Get("type").Text(), own, cmp.Or(data.Get("status"), own.Get("status")))
+	own := main.Get("data")
+	f.readMessage(step, main.Get("type").Text(), own, cmp.Or(data.Get("status"), own.Get("status")))
 	if step.Type == journey.Message && data.Get("experiment_status").Text() == "live" {
 		for _, variation := range variations[:min(len(variations), mostVariations)] {
-			step.Content = appendCopy(step.Content, variation.Get("data").Get("message").Object())
+			step.Content = appendCopy(step.Content, variation.Get("data").Get("message"))
 		}
 	}
 }
 
-func (f *flow) readDelay(step *journey.Step, kind string, at jsondoc.Value, data jsondoc.Object) {
+func (f *flow) readDelay(step *journey.Step, kind string, at, data jsondoc.Value) {
 	step.Type = journey.Delay
 	if clock, err := time.Parse("15:04", firstFive(data.Get("delay_until_time", "target_time").Text())); err == nil {
 		step.At = clock.Format("15:04")
@@ -185,7 +183,7 @@ func question(filters []journey.Filter) string {
 }
 
 // readFork reads a two-way split. It has no third case, so "no" is its default.
-func readFork(step *journey.Step, links jsondoc.Object) {
+func readFork(step *journey.Step, links jsondoc.Value) {
 	step.Type, step.Next = journey.Branch, journey.Leave
 	step.Arms = []journey.Arm{
 		{Name: "yes", Steps: []string{stepID(links.Get("next_if_true"))}, Pos: step.Pos},
@@ -193,7 +191,7 @@ func readFork(step *journey.Step, links jsondoc.Object) {
 	}
 }
 
-func (f *flow) readBranches(step *journey.Step, data jsondoc.Object) {
+func (f *flow) readBranches(step *journey.Step, data jsondoc.Value) {
 	step.Type, step.Name, step.Next = journey.Branch, data.Get("name").Text(), journey.Leave
 	branches := data.Get("branches").Items()
 	order := func(branch jsondoc.Value) float64 {
@@ -202,9 +200,8 @@ func (f *flow) readBranches(step *journey.Step, data jsondoc.Object) {
 	}
 	slices.SortStableFunc(branches, func(a, b jsondoc.Value) int { return cmp.Compare(order(a), order(b)) })
 	taken := map[string]bool{}
-	for i, at := range branches {
-		branch := at.Object()
-		arm := journey.Arm{Name: branch.Get("name").Text(), Steps: []string{stepID(branch.Get("links").Get("next"))}, Pos: at.Pos()}
+	for i, branch := range branches {
+		arm := journey.Arm{Name: branch.Get("name").Text(), Steps: []string{stepID(branch.Get("links").Get("next"))}, Pos: branch.Pos()}
 		if branch.Get("is_else").Bool(false) && !taken[journey.DefaultArm] {
 			arm.Name = journey.DefaultArm
 		} else if arm.Name == "" || taken[arm.Name] || arm.IsDefault() {
@@ -217,7 +214,7 @@ func (f *flow) readBranches(step *journey.Step, data jsondoc.Object) {
 }
 
 // emits returns what an action causes that can trigger another flow.
-func (f *flow) emits(data jsondoc.Object) []string {
+func (f *flow) emits(data jsondoc.Value) []string {
 	if data.Get("status").Text() != "live" {
 		return nil
 	}

@@ -1,7 +1,6 @@
 package klaviyo
 
 import (
-	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -34,14 +33,13 @@ func (f *flow) readFilter(v jsondoc.Value) filter {
 		list := group.Get("conditions")
 		conditions := list.Items()
 		var anyOf []journey.Filter
-		for _, at := range conditions {
-			condition := at.Object()
+		for _, condition := range conditions {
 			if len(conditions) == 1 && condition.Get("type").Text() == "profile-not-in-flow" {
-				out.limitReentry(condition.Get("timeframe_filter").Object())
+				out.limitReentry(condition.Get("timeframe_filter"))
 				continue
 			}
-			one := f.readCondition(at, condition, &out)
-			one.Pos = cmp.Or(condition.Pos("metric_id", "property", "field"), at.Pos())
+			one := f.readCondition(condition, &out)
+			one.Pos = condition.PosOf("metric_id", "property", "field")
 			anyOf = append(anyOf, one)
 		}
 		if len(anyOf) > 1 {
@@ -52,13 +50,13 @@ func (f *flow) readFilter(v jsondoc.Value) filter {
 	return out
 }
 
-func (out *filter) limitReentry(timeframe jsondoc.Object) {
+func (out *filter) limitReentry(timeframe jsondoc.Value) {
 	quantity, _ := timeframe.Get("quantity").Number()
 	cooldown, isSpan := span(quantity, timeframe.Get("unit").Text())
 	out.cooldown, out.onlyOnce = max(out.cooldown, cooldown), out.onlyOnce || !isSpan
 }
 
-func (f *flow) readCondition(at jsondoc.Value, condition jsondoc.Object, out *filter) journey.Filter {
+func (f *flow) readCondition(condition jsondoc.Value, out *filter) journey.Filter {
 	kind := condition.Get("type").Text()
 	switch kind {
 	case "profile-metric":
@@ -93,7 +91,7 @@ func (f *flow) readCondition(at jsondoc.Value, condition jsondoc.Object, out *fi
 	if kind == "" {
 		kind = "condition"
 	}
-	return journey.Filter{Field: kind, Op: opaque, Values: []string{at.Compact()}}
+	return journey.Filter{Field: kind, Op: opaque, Values: []string{condition.Compact()}}
 }
 
 // mayAskPurchase gives the benefit of the doubt to a property or a segment
@@ -110,7 +108,7 @@ func mentions(name string, stems ...string) bool {
 	})
 }
 
-func (f *flow) readMetric(condition jsondoc.Object, out *filter) journey.Filter {
+func (f *flow) readMetric(condition jsondoc.Value, out *filter) journey.Filter {
 	id := condition.Get("metric_id").Text()
 	field := f.metric(id)
 	if measurement := condition.Get("measurement").Or("count"); measurement != "count" {
@@ -148,8 +146,7 @@ func (f *flow) mayBePurchase(id string) bool {
 		id != f.triggerMetric && !mentions(name, "checkout", "cart", "viewed", "active", "email", "sms", "push", "text")
 }
 
-func window(v jsondoc.Value) string {
-	timeframe := v.Object()
+func window(timeframe jsondoc.Value) string {
 	switch operator := timeframe.Get("operator").Text(); operator {
 	case "":
 		return ""
@@ -162,7 +159,7 @@ func window(v jsondoc.Value) string {
 	}
 }
 
-func operands(test jsondoc.Object) []string {
+func operands(test jsondoc.Value) []string {
 	var values []string
 	for _, key := range []string{"value", "date", "start", "end", "quantity", "unit"} {
 		v := test.Get(key)
@@ -192,8 +189,7 @@ var operators = map[string]journey.Op{
 }
 
 // comparison reads Klaviyo's {type, operator, value} on a field.
-func comparison(field string, v jsondoc.Value) journey.Filter {
-	test := v.Object()
+func comparison(field string, test jsondoc.Value) journey.Filter {
 	operator := test.Get("operator").Or(opaque)
 	one := journey.Filter{Field: field, Op: operators[operator], Values: operands(test)}
 	quantity, _ := test.Get("quantity").Number()

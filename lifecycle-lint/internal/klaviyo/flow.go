@@ -16,7 +16,7 @@ import (
 type header struct {
 	id, name, status string
 	archived         bool
-	names            jsondoc.Object // of metrics, lists and segments by id, as Pull writes them
+	names            jsondoc.Value // of metrics, lists and segments by id, as Pull writes them
 }
 
 // triggerTypes are how a flow's attributes sum up its trigger.
@@ -29,15 +29,14 @@ func Import(root jsondoc.Value, file *journey.File) {
 
 // find looks for definitions by their shape. People save them bare, as the API's
 // reply, or in lists and maps of their own making.
-func find(v jsondoc.Value, h header, depth int, file *journey.File) {
+func find(object jsondoc.Value, h header, depth int, file *journey.File) {
 	const deepestWrapper = 6
 	if depth > deepestWrapper || len(file.Journeys) > journey.MaxFlows {
 		return
 	}
-	for _, item := range v.Items() {
+	for _, item := range object.Items() {
 		find(item, header{names: h.names}, depth+1, file)
 	}
-	object := v.Object()
 	isResource := object.Get("type").Text() == "flow"
 	isDefinition := object.Get("actions").IsArray() && object.Get("entry_action_id", "profile_filter").Exists()
 	isListed := slices.Contains(triggerTypes, object.Get("trigger_type").Text())
@@ -48,7 +47,7 @@ func find(v jsondoc.Value, h header, depth int, file *journey.File) {
 		h.archived = object.Get("archived").Bool(h.archived)
 	}
 	if names := object.Get("meta").Get("names"); names.IsObject() {
-		h.names = names.Object()
+		h.names = names
 	}
 	definition := object.Get("definition")
 	switch {
@@ -56,19 +55,19 @@ func find(v jsondoc.Value, h header, depth int, file *journey.File) {
 		f := flow{header: h, file: file}
 		file.Journeys = append(file.Journeys, f.journey(object))
 	case definition.IsNull() && h.name != "" && (isListed || definition.Exists() && isKlaviyoID(h.id)):
-		file.Notes = append(file.Notes, journey.Note{Pos: v.Pos(), Text: i18n.M(
+		file.Notes = append(file.Notes, journey.Note{Pos: object.Pos(), Text: i18n.M(
 			"o fluxo %q veio sem a definição e não foi auditado; baixe-o com `lifecycle-lint pull klaviyo`",
 			"the flow %q came without its definition and was not audited; fetch it with `lifecycle-lint pull klaviyo`", h.name)})
 	default:
-		for _, m := range object {
+		for key, m := range object.Members() {
 			switch {
-			case !m.IsObject() && !m.IsArray(), m.Key == "links", m.Key == "relationships", m.Key == "meta":
-			case m.Key == "data", m.Key == "attributes", m.Key == "definition":
-				find(m.Value, h, depth+1, file)
-			case isKlaviyoID(m.Key):
-				find(m.Value, header{id: m.Key, names: h.names}, depth+1, file)
+			case !m.IsObject() && !m.IsArray(), key == "links", key == "relationships", key == "meta":
+			case key == "data", key == "attributes", key == "definition":
+				find(m, h, depth+1, file)
+			case isKlaviyoID(key):
+				find(m, header{id: key, names: h.names}, depth+1, file)
 			default:
-				find(m.Value, header{names: h.names}, depth+1, file)
+				find(m, header{names: h.names}, depth+1, file)
 			}
 		}
 	}
@@ -90,8 +89,8 @@ type flow struct {
 	marketing int  // messages that are not transactional
 }
 
-func (f *flow) journey(definition jsondoc.Object) *journey.Journey {
-	j := &journey.Journey{ID: f.id, Name: f.name, ImportedFrom: journey.Klaviyo, Pos: definition.Pos()}
+func (f *flow) journey(definition jsondoc.Value) *journey.Journey {
+	j := &journey.Journey{ID: f.id, Name: f.name, ImportedFrom: journey.Klaviyo, Pos: definition.PosOf()}
 	j.Audience.Pos, j.Entry.Pos, j.Entry.ReentryPos = j.Pos, j.Pos, j.Pos
 	if triggers := definition.Get("triggers").Items(); len(triggers) > 0 {
 		f.readTrigger(j, triggers[0])
@@ -113,10 +112,9 @@ func (f *flow) journey(definition jsondoc.Object) *journey.Journey {
 	return j
 }
 
-func (f *flow) readTrigger(j *journey.Journey, at jsondoc.Value) {
-	trigger := at.Object()
+func (f *flow) readTrigger(j *journey.Journey, trigger jsondoc.Value) {
 	kind, id := trigger.Get("type").Text(), trigger.Get("id").Text()
-	pos := cmp.Or(trigger.Pos("type"), at.Pos())
+	pos := trigger.PosOf("type")
 	j.Entry = journey.Entry{Trigger: kind, Event: kind, Pos: pos, ReentryPos: pos}
 	switch kind {
 	case "metric":
@@ -129,7 +127,7 @@ func (f *flow) readTrigger(j *journey.Journey, at jsondoc.Value) {
 	case "price-drop", "low-inventory":
 	default:
 		j.Entry.Event = ""
-		f.note(at, i18n.M(
+		f.note(trigger, i18n.M(
 			"o gatilho %q não foi entendido; a sobreposição com outros fluxos não foi conferida",
 			"the trigger %q was not understood; overlap with other flows was not checked", kind))
 	}
@@ -139,12 +137,11 @@ func (f *flow) readTrigger(j *journey.Journey, at jsondoc.Value) {
 
 // readReentry takes the stricter of the flow's setting and its "has not been in
 // this flow" filter, since a person must pass both.
-func (f *flow) readReentry(j *journey.Journey, at jsondoc.Value, filter filter) {
-	criteria := at.Object()
+func (f *flow) readReentry(j *journey.Journey, criteria jsondoc.Value, filter filter) {
 	duration, _ := criteria.Get("duration").Number()
 	unit := criteria.Get("unit").Text()
-	if at.IsObject() {
-		j.Entry.ReentryPos = at.Pos()
+	if criteria.IsObject() {
+		j.Entry.ReentryPos = criteria.Pos()
 	}
 	if filter.onlyOnce || unit == "alltime" && duration != 0 {
 		return
@@ -154,7 +151,7 @@ func (f *flow) readReentry(j *journey.Journey, at jsondoc.Value, filter filter) 
 	// A list or segment lets a person in once unless told otherwise; an event
 	// does each time. That is meant for receipts, a lone thank-you and a date
 	// that recurs, and harmless when a new event ends the pass before it.
-	repeats := at.IsObject() || j.Entry.Trigger == "event"
+	repeats := criteria.IsObject() || j.Entry.Trigger == "event"
 	pesters := f.marketing > 1 || f.marketing == 1 && filter.stopsBuyers
 	j.Entry.Reentry = repeats && (j.Entry.Cooldown > 0 || pesters && !filter.restarts && j.Entry.Trigger != "date")
 	if !j.Entry.Reentry {
@@ -162,7 +159,7 @@ func (f *flow) readReentry(j *journey.Journey, at jsondoc.Value, filter filter) 
 	}
 }
 
-func (f *flow) readActions(j *journey.Journey, definition jsondoc.Object) {
+func (f *flow) readActions(j *journey.Journey, definition jsondoc.Value) {
 	actions, entry := definition.Get("actions").Items(), definition.Get("entry_action_id")
 	j.Steps = make([]journey.Step, 0, len(actions)+1)
 	for _, action := range actions[:min(len(actions), journey.MaxSteps+1)] {

@@ -94,7 +94,7 @@ func (n *node) testsHour() bool {
 	name := strings.ToLower(n.name)
 	return strings.Contains(name, "hours") && n.named("business", "working", "office", "quiet", "sending") ||
 		strings.Contains(name, "rio comercial") ||
-		strings.Contains(n.parameters.Raw(), "now.hour") || strings.Contains(n.parameters.Raw(), "getHours")
+		strings.Contains(n.params.Raw(), "now.hour") || strings.Contains(n.params.Raw(), "getHours")
 }
 
 // markPurchaseChecks finds the tests that can notice a purchase. An item keeps
@@ -126,13 +126,13 @@ func (n *node) isScript() bool {
 // reads reports whether the node may bring in news from another system.
 func (n *node) reads() bool {
 	if n.isScript() {
-		return strings.Contains(n.parameters.Raw(), "httpRequest") || strings.Contains(n.parameters.Raw(), "fetch(") ||
+		return strings.Contains(n.params.Raw(), "httpRequest") || strings.Contains(n.params.Raw(), "fetch(") ||
 			n.named("check", "recheck", "verify", "verificar")
 	}
 	if n.role != calls && n.role != unknown {
 		return false
 	}
-	operation := strings.ToLower(n.params().Get("operation").Text())
+	operation := strings.ToLower(n.params.Get("operation").Text())
 	for _, write := range []string{"append", "create", "insert", "update", "upsert", "delete", "add"} {
 		if strings.HasPrefix(operation, write) {
 			return false

@@ -1,7 +1,6 @@
 package n8n
 
 import (
-	"cmp"
 	_ "embed"
 	"slices"
 	"strings"
@@ -47,8 +46,7 @@ const (
 
 type node struct {
 	at         jsondoc.Value
-	parameters jsondoc.Value
-	parsed     jsondoc.Object // parameters, once asked for
+	params     jsondoc.Value
 	name, kind string
 	version    float64
 	role       role
@@ -70,19 +68,18 @@ type node struct {
 
 // readNode returns nil for what is not a step.
 func readNode(at jsondoc.Value) *node {
-	fields := at.Object()
-	fullType := fields.Get("type").Text()
-	if fields == nil || fullType == basePrefix+"stickyNote" {
+	fullType := at.Get("type").Text()
+	if !at.IsObject() || fullType == basePrefix+"stickyNote" {
 		return nil
 	}
 	n := &node{
-		at: at, parameters: fields.Get("parameters"), name: fields.Get("name").Or(fullType),
+		at: at, params: at.Get("parameters"), name: at.Get("name").Or(fullType),
 		kind:     fullType[strings.LastIndexByte(fullType, '.')+1:],
-		disabled: fields.Get("disabled").Bool(false),
-		catches:  fields.Get("onError").Text() == "continueErrorOutput",
+		disabled: at.Get("disabled").Bool(false),
+		catches:  at.Get("onError").Text() == "continueErrorOutput",
 	}
-	n.version, _ = fields.Get("typeVersion").Number()
-	n.step = journey.Step{ID: n.name, Type: journey.Update, Note: n.kind, Pos: cmp.Or(fields.Pos("name"), at.Pos())}
+	n.version, _ = at.Get("typeVersion").Number()
+	n.step = journey.Step{ID: n.name, Type: journey.Update, Note: n.kind, Pos: at.PosOf("name")}
 	if n.name == "" || journey.Leaves(n.name) {
 		n.step.ID = strings.TrimSpace(n.name + " (node)")
 	}
@@ -116,7 +113,7 @@ func (n *node) classifyBuiltin() {
 	case "wait":
 		n.readWait()
 	case "form":
-		if n.params().Get("operation").Text() != "completion" {
+		if n.params.Get("operation").Text() != "completion" {
 			n.role, n.step.Type, n.step.Until = waits, journey.Delay, "the form is sent"
 		}
 	case "httpRequest":
@@ -125,7 +122,7 @@ func (n *node) classifyBuiltin() {
 		}
 	case "executeWorkflow":
 		n.role = unknown
-		id := n.params().Get("workflowId")
+		id := n.params.Get("workflowId")
 		if id := id.Get("value").Or(id.Text()); id != "" && !isExpression(id) {
 			n.step.Emits = []string{"workflow:" + id}
 		}
@@ -143,13 +140,6 @@ func (n *node) classifyBuiltin() {
 			n.role = unknown
 		}
 	}
-}
-
-func (n *node) params() jsondoc.Object {
-	if n.parsed == nil {
-		n.parsed = n.parameters.Object()
-	}
-	return n.parsed
 }
 
 // named reports whether the node's name has one of the words.

@@ -98,7 +98,7 @@ func (w *workflow) leadBack(from, to *node, t trail) *node {
 		return to
 	}
 	counter := recent[at]
-	passes := attemptLimit(counter.parameters, 0)
+	passes := attemptLimit(counter.params, 0)
 	if passes == 0 {
 		passes = 2
 		w.note(counter.at, i18n.M(
@@ -115,7 +115,7 @@ func (w *workflow) leadBack(from, to *node, t trail) *node {
 }
 
 func (n *node) countsAttempts() bool {
-	text := strings.ToLower(n.name + n.parameters.Raw())
+	text := strings.ToLower(n.name + n.params.Raw())
 	for _, lookalike := range []string{"account", "discount", "countr", "entries"} {
 		text = strings.ReplaceAll(text, lookalike, "")
 	}
@@ -127,19 +127,14 @@ func (n *node) countsAttempts() bool {
 // attemptLimit finds the first number that a condition compares with, or 0.
 func attemptLimit(v jsondoc.Value, depth int) int {
 	const deepest, highest = 5, 1000
-	fields := v.Object()
-	text, _ := literal(fields.Get("rightValue", "value2"), "")
+	text, _ := literal(v.Get("rightValue", "value2"), "")
 	if limit, err := strconv.Atoi(text); err == nil && limit > 0 {
 		return min(limit, highest)
 	}
 	if depth == deepest {
 		return 0
 	}
-	inner := v.Items()
-	for _, m := range fields {
-		inner = append(inner, m.Value)
-	}
-	for _, item := range inner {
+	for _, item := range v.Children() {
 		if limit := attemptLimit(item, depth+1); limit > 0 {
 			return limit
 		}

@@ -66,13 +66,13 @@ var senders = []sender{
 func (n *node) sender(kind string) *sender {
 	for i := range senders {
 		s := &senders[i]
-		if s.kind != kind || !slices.Contains(s.resources, n.params().Get("resource").Text()) ||
-			!slices.Contains(s.operations, n.params().Get("operation").Text()) {
+		if s.kind != kind || !slices.Contains(s.resources, n.params.Get("resource").Text()) ||
+			!slices.Contains(s.operations, n.params.Get("operation").Text()) {
 			continue
 		}
 		// A hand-written Gmail 1 node often lacks its resource. Its name says what was meant.
-		if kind == "gmail" && n.version < 2 && !n.params().Get("resource", "operation", "sendTo").Exists() &&
-			(n.named("draft", "rascunho") || len(n.params()) > 0 && !n.named(sendWords...)) {
+		if kind == "gmail" && n.version < 2 && !n.params.Get("resource", "operation", "sendTo").Exists() &&
+			(n.named("draft", "rascunho") || !n.params.IsEmpty() && !n.named(sendWords...)) {
 			return nil
 		}
 		return s
@@ -85,16 +85,16 @@ func (n *node) readSend() bool {
 	if s == nil {
 		return false
 	}
-	n.awaitsReply = n.params().Get("operation").Text() == "sendAndWait"
-	to := n.params().Get("sendTo", "toEmail", "toList", "toRecipients", "toAddresses", "to", "receipients", "recipients", "recipientPhoneNumber", "userKey")
+	n.awaitsReply = n.params.Get("operation").Text() == "sendAndWait"
+	to := n.params.Get("sendTo", "toEmail", "toList", "toRecipients", "toAddresses", "to", "receipients", "recipients", "recipientPhoneNumber", "userKey")
 	if list := to.Items(); len(list) > 0 {
 		to = list[0]
 	}
 	channel := s.channel
-	if channel == journey.SMS && (n.params().Get("toWhatsapp").Bool(false) || strings.Contains(to.Text(), "whatsapp:")) {
+	if channel == journey.SMS && (n.params.Get("toWhatsapp").Bool(false) || strings.Contains(to.Text(), "whatsapp:")) {
 		channel = journey.WhatsApp
 	}
-	n.deliver(channel, to.Text(), n.params())
+	n.deliver(channel, to.Text())
 	return true
 }
 
@@ -131,8 +131,8 @@ var sendAPIs = []struct {
 
 // readRequest tells a send made over plain HTTP, by its URL or else its name.
 func (n *node) readRequest() bool {
-	url := strings.ToLower(n.params().Get("url").Text())
-	if url != "" && !strings.EqualFold(n.params().Get("method", "requestMethod").Text(), "POST") {
+	url := strings.ToLower(n.params.Get("url").Text())
+	if url != "" && !strings.EqualFold(n.params.Get("method", "requestMethod").Text(), "POST") {
 		return false
 	}
 	channel, found := n.namedChannel(), false
@@ -149,24 +149,26 @@ func (n *node) readRequest() bool {
 		return false
 	}
 	// Headers and raw bodies hold keys, so only named fields are read.
-	var body jsondoc.Object
-	for _, field := range n.params().Get("bodyParameters").Get("parameters").Items() {
-		body = append(body, jsondoc.Member{Key: strings.ToLower(field.Get("name").Text()), Value: field.Get("value")})
+	n.deliver(channel, "")
+	for _, field := range n.params.Get("bodyParameters").Get("parameters").Items() {
+		key := strings.ToLower(field.Get("name").Text())
+		if n.addCopy(key, field.Get("value")); key == "to" {
+			n.recipient = field.Get("value").Text()
+		}
 	}
-	n.deliver(channel, body.Get("to").Text(), body)
 	return true
 }
 
 // readUnknownSend counts a community node when its type or name leaves no doubt.
 func (n *node) readUnknownSend(fullType string) bool {
-	channel, operation := n.namedChannel(), strings.ToLower(n.params().Get("operation").Text())
+	channel, operation := n.namedChannel(), strings.ToLower(n.params.Get("operation").Text())
 	if kind := strings.ToLower(fullType); channel == "" && (strings.Contains(kind, "whatsapp") || strings.Contains(kind, "evolution") || strings.Contains(kind, "rapiwa")) {
 		channel = journey.WhatsApp
 	}
 	if channel == "" || !strings.HasPrefix(operation, "send") && (operation != "" || !n.named(sendWords...) && !n.named("sent")) {
 		return false
 	}
-	n.deliver(channel, n.params().Get("to", "number", "phoneNumber", "remoteJid").Text(), n.params())
+	n.deliver(channel, n.params.Get("to", "number", "phoneNumber", "remoteJid").Text())
 	return true
 }
 
@@ -189,20 +191,25 @@ func (n *node) namedChannel() journey.Channel {
 	return ""
 }
 
-func (n *node) deliver(channel journey.Channel, recipient string, fields jsondoc.Object) {
+func (n *node) deliver(channel journey.Channel, recipient string) {
 	if channel == "" {
 		n.alertStaff()
 		return
 	}
 	n.role, n.recipient, n.step.Type, n.step.Channel = sends, recipient, journey.Message, channel
-	n.step.Template, _ = literal(fields.Get("template", "templateId"), "")
-	for _, m := range fields {
-		switch m.Key {
-		case "from", "fromEmail", "fromName", "sender", "originator", "subject",
-			"message", "text", "html", "body", "htmlMessage", "bodyContent", "contentValue", "textContent", "htmlContent", "textBody":
-			if text := fixedText(m.Text()); strings.Trim(text, "… \n") != "" {
-				n.step.Content = append(n.step.Content, journey.Text{Field: m.Key, Value: text, Pos: m.Pos()})
-			}
+	n.step.Template, _ = literal(n.params.Get("template", "templateId"), "")
+	for key, value := range n.params.Members() {
+		n.addCopy(key, value)
+	}
+}
+
+// addCopy keeps a field that the recipient will read.
+func (n *node) addCopy(key string, value jsondoc.Value) {
+	switch key {
+	case "from", "fromEmail", "fromName", "sender", "originator", "subject",
+		"message", "text", "html", "body", "htmlMessage", "bodyContent", "contentValue", "textContent", "htmlContent", "textBody":
+		if text := fixedText(value.Text()); n.role == sends && strings.Trim(text, "… \n") != "" {
+			n.step.Content = append(n.step.Content, journey.Text{Field: key, Value: text, Pos: value.Pos()})
 		}
 	}
 }

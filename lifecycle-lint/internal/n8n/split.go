@@ -10,16 +10,15 @@ import (
 // benefit of the doubt where its rules may well cover everybody: two ways, ranges
 // and negations, or labels that the workflow's own code assigned.
 func (n *node) dropsUnmatched() bool {
-	params := n.params()
-	if n.kind != "switch" || len(n.outputs) < 3 || n.marks&scripted != 0 || params.Get("mode").Text() == "expression" {
+	if n.kind != "switch" || len(n.outputs) < 3 || n.marks&scripted != 0 || n.params.Get("mode").Text() == "expression" {
 		return false
 	}
-	fallback := params.Get("options").Get("fallbackOutput").Or(params.Get("fallbackOutput").Or("none"))
+	fallback := n.params.Get("options").Get("fallbackOutput").Or(n.params.Get("fallbackOutput").Or("none"))
 	if fallback != "none" && fallback != "-1" {
 		return false
 	}
 	if slices.ContainsFunc([]string{`"gt`, `"lt`, `"not`, `"boolean"`, `"exists"`, `"smaller`, `"larger`}, func(operator string) bool {
-		return strings.Contains(n.parameters.Raw(), operator)
+		return strings.Contains(n.params.Raw(), operator)
 	}) {
 		return false
 	}
@@ -51,9 +50,9 @@ func (n *node) testedField() string {
 	if n.role != splits {
 		return ""
 	}
-	for _, list := range n.params().Get("conditions").Object() {
+	for _, list := range n.params.Get("conditions").Members() {
 		if conditions := list.Items(); len(conditions) > 0 {
-			return conditions[0].Object().Get("leftValue", "value1").Text()
+			return conditions[0].Get("leftValue", "value1").Text()
 		}
 	}
 	return ""

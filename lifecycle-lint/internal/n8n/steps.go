@@ -106,7 +106,7 @@ func (b *builder) addArms(step *journey.Step, n *node) {
 		}
 	default:
 		step.Arms = b.numbered(n, n.outputs)
-		if len(step.Arms) > 0 && n.params().Get("options").Get("allMatchingOutputs").Bool(false) {
+		if len(step.Arms) > 0 && n.params.Get("options").Get("allMatchingOutputs").Bool(false) {
 			step.Type = journey.Parallel
 		} else if !n.dropsUnmatched() {
 			step.Arms = append(step.Arms, b.arm(n, journey.DefaultArm, nil))
@@ -116,7 +116,7 @@ func (b *builder) addArms(step *journey.Step, n *node) {
 
 // numbered makes an arm of each output, named as in the editor where a switch names them.
 func (b *builder) numbered(n *node, outputs [][]*node) []journey.Arm {
-	rules := n.params().Get("rules").Get("values").Items()
+	rules := n.params.Get("rules").Get("values").Items()
 	arms := make([]journey.Arm, len(outputs))
 	for i, targets := range outputs {
 		name := strconv.Itoa(i)

@@ -20,7 +20,7 @@ var units = map[string]time.Duration{"seconds": time.Second, "minutes": time.Min
 
 func (n *node) readWait() {
 	n.role, n.step.Type, n.step.Note = waits, journey.Delay, ""
-	switch resume, fixed := literal(n.params().Get("resume"), "timeInterval"); resume {
+	switch resume, fixed := literal(n.params.Get("resume"), "timeInterval"); resume {
 	case "timeInterval":
 		n.readInterval()
 	case "specificTime":
@@ -44,8 +44,8 @@ func (n *node) readInterval() {
 	if n.version > 1 {
 		defaultAmount, defaultUnit = "5", "seconds"
 	}
-	amountText, fixedAmount := literal(n.params().Get("amount"), defaultAmount)
-	unitText, fixedUnit := literal(n.params().Get("unit"), defaultUnit)
+	amountText, fixedAmount := literal(n.params.Get("amount"), defaultAmount)
+	unitText, fixedUnit := literal(n.params.Get("unit"), defaultUnit)
 	amount, err := strconv.ParseFloat(amountText, 64)
 	unit := units[strings.ToLower(unitText)]
 	switch length := amount * float64(unit); {
@@ -64,14 +64,14 @@ func (n *node) isBrief() bool { return n.step.Until == "" && n.step.Wait < 5*tim
 
 // clock returns the time of day at which a schedule fires, if it has one.
 func (n *node) clock() string {
-	rules := n.params().Get("rule").Get("interval").Items()
+	rules := n.params.Get("rule").Get("interval").Items()
 	if n.kind == "cron" {
-		rules = n.params().Get("triggerTimes").Get("item").Items()
+		rules = n.params.Get("triggerTimes").Get("item").Items()
 	}
 	if len(rules) != 1 {
 		return ""
 	}
-	rule := rules[0].Object()
+	rule := rules[0]
 	var hour, minute string
 	switch period := rule.Get("field", "mode").Or("days"); {
 	case period == "cronExpression", period == "custom":

@@ -26,21 +26,16 @@ func find(v jsondoc.Value, name string, depth int, file *journey.File) error {
 	if len(file.Journeys) > journey.MaxFlows {
 		return nil
 	}
-	object := v.Object()
-	name = object.Get("name").Or(name)
-	if nodes := object.Get("nodes"); nodes.IsArray() && (object.Get("connections").IsObject() ||
-		!object.Get("workflow").Exists() && strings.Contains(nodes.Raw(), basePrefix)) {
-		w := workflow{file: file, at: v, fields: object}
+	name = v.Get("name").Or(name)
+	if nodes := v.Get("nodes"); nodes.IsArray() && (v.Get("connections").IsObject() ||
+		!v.Get("workflow").Exists() && strings.Contains(nodes.Raw(), basePrefix)) {
+		w := workflow{file: file, fields: v}
 		return w.read(name)
 	}
 	if depth == deepestWrapper {
 		return nil
 	}
-	inner := v.Items()
-	for _, m := range object {
-		inner = append(inner, m.Value)
-	}
-	for _, item := range inner {
+	for _, item := range v.Children() {
 		if err := find(item, name, depth+1, file); err != nil {
 			return err
 		}
@@ -50,8 +45,7 @@ func find(v jsondoc.Value, name string, depth int, file *journey.File) error {
 
 type workflow struct {
 	file   *journey.File
-	at     jsondoc.Value
-	fields jsondoc.Object
+	fields jsondoc.Value
 
 	nodes   []*node
 	byName  map[string]*node
@@ -61,9 +55,9 @@ type workflow struct {
 func (w *workflow) read(name string) error {
 	items := w.fields.Get("nodes").Items()
 	if len(items) > journey.MaxSteps {
-		return w.at.Pos().Errorf("o fluxo passa do limite de %d nós; divida-o", "the workflow is over the limit of %d nodes; split it", journey.MaxSteps)
+		return w.fields.Pos().Errorf("o fluxo passa do limite de %d nós; divida-o", "the workflow is over the limit of %d nodes; split it", journey.MaxSteps)
 	}
-	j := &journey.Journey{ID: w.fields.Get("id").Text(), Name: name, Status: journey.Draft, ImportedFrom: journey.N8n, Pos: w.fields.Pos("name")}
+	j := &journey.Journey{ID: w.fields.Get("id").Text(), Name: name, Status: journey.Draft, ImportedFrom: journey.N8n, Pos: w.fields.PosOf("name")}
 	if w.fields.Get("isArchived").Bool(false) {
 		j.Status = journey.Archived
 	} else if w.fields.Get("active").Bool(false) {
@@ -102,14 +96,13 @@ func (w *workflow) read(name string) error {
 func (w *workflow) readConnections() {
 	var missing []string
 	connections := w.fields.Get("connections")
-	for _, source := range connections.Object() {
-		from := w.byName[source.Key]
+	for source, links := range connections.Members() {
+		from := w.byName[source]
 		if from == nil {
-			missing = append(missing, source.Key)
+			missing = append(missing, source)
 			continue
 		}
-		links := source.Object()
-		from.attached = len(links) > 0 && !links.Get("main").Exists()
+		from.attached = links.IsObject() && !links.IsEmpty() && !links.Get("main").Exists()
 		from.outputs = nil
 		for _, output := range links.Get("main").Items() {
 			var targets []*node
@@ -188,7 +181,7 @@ func (w *workflow) describeEntry(j *journey.Journey, entries []*node) {
 			}
 		case entry.kind == "shopifyTrigger", entry.kind == "wooCommerceTrigger":
 			// Only a shop's event says who enters. Two webhooks are not one audience.
-			if topic := entry.params().Get("topic", "event").Text(); topic != "" {
+			if topic := entry.params.Get("topic", "event").Text(); topic != "" {
 				j.Entry.Event = strings.TrimSuffix(entry.kind, "Trigger") + ":" + topic
 				j.Audience.Segment = j.Entry.Event
 			}
