@@ -87,6 +87,9 @@ func (c Channel) Intrusive() bool { return c == SMS || c == Push || c == WhatsAp
 // RecipientTimezone is the Timezone of a time that follows each person's clock.
 const RecipientTimezone = "recipient"
 
+// UntilReply is the Until of a delay that ends only when someone answers, or a system calls back.
+const UntilReply = "a reply"
+
 // Leave, as a step's Next or in an arm, takes the person out of the journey.
 const Leave = "exit"
 

@@ -9,12 +9,11 @@ import (
 
 	"example.com/lifecycle/lifecycle-lint/internal/export"
 	"example.com/lifecycle/lifecycle-lint/internal/klaviyo"
+	"example.com/lifecycle/lifecycle-lint/lint"
 	"example.com/lifecycle/pkg/cmdline"
 	"example.com/lifecycle/pkg/i18n"
 	"example.com/lifecycle/pkg/journey"
 	rest "example.com/lifecycle/pkg/klaviyo"
-	"example.com/lifecycle/pkg/textfile"
-	"example.com/lifecycle/pkg/yamldoc"
 )
 
 func exportCommands() []*cli.Command {
@@ -27,7 +26,7 @@ func exportCommands() []*cli.Command {
 
 Examples:
   lifecycle-lint import cart.json > journeys/cart.yaml
-  lifecycle-lint import flows/*.json > portfolio.yaml`,
+  lifecycle-lint import flows > portfolio.yaml`,
 			Flags:  []cli.Flag{cmdline.LangFlag()},
 			Action: importFiles,
 		},
@@ -54,22 +53,19 @@ func importFiles(c *cli.Context) error {
 	if c.NArg() == 0 {
 		return cmdline.Usage(c, "name an export")
 	}
-	var all journey.File
-	for _, path := range c.Args().Slice() {
-		text, err := textfile.Read(path, yamldoc.MaxBytes)
-		if err != nil {
-			return err
-		}
-		file, err := export.Read(path, text)
-		if errors.Is(err, export.ErrNotExport) {
-			return fmt.Errorf("%s: %w: it has neither entry_action_id nor nodes and connections", path, err)
-		} else if refusal, ok := errors.AsType[*yamldoc.Error](err); ok {
-			return refusal
-		}
-		all.Journeys, all.Notes = append(all.Journeys, file.Journeys...), append(all.Notes, file.Notes...)
+	in, err := lint.Load(c.Context, c.Args().Slice())
+	if err != nil {
+		return err
 	}
-	printNotes(c, all.Notes...)
-	_, err := c.App.Writer.Write(journey.Marshal(all.Journeys...))
+	for _, j := range in.Journeys {
+		if !j.Imported() {
+			return fmt.Errorf("%s: %w", j.Pos.File, export.ErrNotExport)
+		}
+	}
+	if err := reportGaps(c, in); err != nil {
+		return err
+	}
+	_, err = c.App.Writer.Write(journey.Marshal(in.Journeys...))
 	return err
 }
 

@@ -67,7 +67,10 @@ func TestPullAuditImport(t *testing.T) {
 	expectRun(t, "audit flows", 1, "L017")
 	saveFile(t, "cart.yaml", expectRun(t, "import flows/flow-7-Ab12Cd.json", 0, "imported_from: klaviyo"))
 	expectRun(t, "audit cart.yaml", 1, "L017")
-	if out := expectRun(t, "import flows/flow-7-Ab12Cd.json cart.yaml", 2, "cart.yaml: not a Klaviyo or n8n export"); out != "" {
+	saveFile(t, "copy.json", `{"id":"Ab12Cd","name":"Flow 7","definition":`+cartDefinition+"}")
+	expectRun(t, "import flows copy.json", 0, "id: flow-7-Ab12Cd\n", "id: flow-7-Ab12Cd-2\n")
+	saveFile(t, "own.yaml", "id: own\nsteps: []\n")
+	if out := expectRun(t, "import flows/flow-7-Ab12Cd.json own.yaml", 2, "own.yaml: not a Klaviyo or n8n export"); out != "" {
 		t.Errorf("a failed import printed %s", out)
 	}
 }

@@ -71,6 +71,44 @@ var structures = []struct{ name, export, want string }{
 		H | twilio 1 "disabled":true,
 		Send to Email Verification | httpRequest 4 | "method":"POST","url":"https://check.example"
 		Notify Customer | gmail 2 | ` + to), "email 0h"},
+	{"hand-written sends", workflow(`
+		In | webhook
+		A | sendGrid 1 | "to":"={{ $json.email }}"
+		B | gmail 1 | "toList":["={{ $json.email }}"],"subject":"Hi"
+		C | twilio 1 | "resource":"message","operation":"sendSms"
+		D | twilio 1 | "from":"whatsapp:+15555550100"
+		E | whatsapp 1 | "operation":"sendMessage"
+		F | email 1 | "to":"={{ $json.email }}","subject":"Hi"
+		Send Offer | n8n-nodes-resend.resend 1
+		Send Template | n8n-nodes-x.y 1 "notes":"WhatsApp", | "operation":"post"
+		Send Verification Email | httpRequest 4 | "method":"POST","url":"https://app.example/v1"
+		Day 3 | httpRequest 4 | "method":"POST","url":"https://app.example/api/send-sms"`), "email email sms whatsapp whatsapp email email whatsapp email sms 0h"},
+	{"blanked parameters", workflow("In | webhook\nCheck for Reply | gmail\nGet Thread | gmail\nCheck-in | gmail\nWeekly Report | gmail\nAdd to List | sendGrid 1"), "email 0h"},
+	{"staff behind an expression", workflow(`
+		In | webhook
+		Config | set | "assignments":{"assignments":[{"name":"email","value":"crm@shop.example"},{"name":"phone","value":"={{ $json.phone }}"}]}
+		A | gmail 2 | "sendTo":"={{ $('Config').item.json.email }}"
+		B | twilio 1 | "to":"={{ $('Config').item.json.phone }}"
+		C | gmail 2 | "sendTo":"={{ $json.repEmail }}"
+		Send to Sales | gmail 2 | "sendTo":"={{ $json.to }}"
+		Mail to Customer Success Team | gmail
+		D | httpRequest 4 | "method":"POST","url":"https://api.resend.com/emails","jsonBody":"={\"to\": [\"crm@shop.example\"]}"`), "sms 0h"},
+	{"customers behind a staff word", workflow(`
+		In | webhook
+		Shipping Notification | gmail 2 | "sendTo":"={{ $json.body.email }}"
+		Welcome to the Team | gmail 2 | "sendTo":"={{ $json.to }}"
+		A | gmail 2 | "sendTo":"={{ $json.email ?? $env.FALLBACK }}"`), "email email email 0h"},
+	{"a test address left in", workflow(`
+		In | webhook
+		Review Request to Client | gmail 2 | "sendTo":"=me@shop.example"
+		A | gmail 2 | "sendTo":"me@shop.example","message":"=Hi {{ $json.name }},"
+		New Client Alert | gmail 2 | "sendTo":"me@shop.example"`), "email email 0h"},
+	{"batch with no link back", workflow(`
+		In | webhook
+		Each | splitInBatches 3 | | Day ; Log
+		Log | set | |
+		Day | wait 1
+		Mail | gmail | | Each`), "email 1h"},
 	{"an alert to the customer", workflow("In | webhook\nWelcome | gmail 2 |" + to + "\nPayment Alert | gmail 2 |" + to), "email email 0h"},
 	{"unknown nodes", workflow("In | webhook\nA | n8n-nodes-x.y\nB | futureNode\nC | executeWorkflow\nD | gmail"), "opaque opaque opaque email 0h"},
 	{"send and wait", workflow("In | webhook\nAsk | gmail 2 | \"operation\":\"sendAndWait\"," + to), "email ?h"},

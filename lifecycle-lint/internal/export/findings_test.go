@@ -42,6 +42,7 @@ var findings = []struct {
 	{"L003", "retry of a send that failed", workflow(`In | webhook
 		Mail | gmail 2 "onError":"continueErrorOutput", | | ; Pause
 		Pause | wait 1.1 | | Mail`), false},
+	{"L003", "a conversation", workflow("In | webhook\nMail | gmail\nAnswer | wait 1 | \"resume\":\"form\"\nValid? | if | | ; Mail"), false},
 	{"L007", "after a wait", workflow("In | webhook\nW | wait 1\nText | twilio 1"), true},
 	{"L007", "an answer", workflow("In | webhook\nText | twilio 1"), false},
 	{"L007", "behind a test of the hour", workflow("In | webhook\nW | wait 1\nBusiness hours? | if\nText | twilio 1"), false},
@@ -50,6 +51,7 @@ var findings = []struct {
 	{"L010", "every event", flow("x", "", email(""), email("")), true},
 	{"L010", "a thank-you", flow("x", "", email("")), false},
 	{"L010", "receipts", flow("x", "", email(`"transactional":true`), email(`"transactional":true`)), false},
+	{"L010", "a new event calls each off", flow("x", "", email(`"additional_filters":`+groups(count("START", "equals", 0))), email("")), false},
 	{"L010", "once", flow("x", `"reentry_criteria":{"duration":1,"unit":"alltime"},`, email(""), email("")), false},
 	{"L014", "link to nowhere", flow("x", "", `{"type":"code","links":{"next":"7"}}`), true},
 	{"L015", "loose message", workflow("In | webhook\nA | set | |\nMail | gmail"), true},
@@ -70,6 +72,13 @@ var findings = []struct {
 		Welcome | gmail
 		W | wait 1
 		Tips | gmail`), false},
+	{"L017", "a coupon, then code", cart("Generate Coupon | httpRequest 4\nFormat | code\n"), true},
+	{"L017", "thanks to a buyer", cart("Orders | shopify 1\nBought? | if | | Thank You ; Second\nThank You | gmail\nW | wait 1\nReview | gmail | |\n"), false},
+	{"L017", "only the subject", workflow("In | webhook\nA | gmail 2 | \"subject\":\"You left this in your cart\"\nW | wait 1\nB | gmail"), true},
+	{"L017", "named at the end", `{"name":"Cart recovery",` + workflow("In | webhook\nA | gmail\nW | wait 1\nB | gmail\nLog Cart Recovery | set")[1:], true},
+	{"L017", "new or returning", flow("Cart", "", email(""), delay(1, "days"), `{"type":"conditional-split","data":{"profile_filter":`+
+		strings.Replace(groups(count("ORDER", "greater-than", 0)), "flow-start", "alltime", 1)+`},"links":{"next_if_true":"4","next_if_false":"5"}}`, email(""), email("")), true},
+	{"L017", "not opened", flow("Cart", filtered(`{"metric_filters":[{"property":"Campaign Name"}],`+count("OPEN", "equals", 0)[1:]), email(""), delay(1, "days"), email("")), true},
 	{"L017", "a flow called Checkout", flow("v4 Checkout", "", email(""), delay(1, "days"), email("")), true},
 	{"L017", "no filter", flow("Cart", "", email(""), delay(1, "days"), email("")), true},
 	{"L017", "only the trigger", flow("Cart", filtered(count("START", "equals", 0)), email(""), delay(1, "days"), email("")), true},
@@ -81,6 +90,7 @@ var findings = []struct {
 	{"L017", "named trigger", `{"meta":{"names":{"START":"Added to Cart"}},` + flow("x", "", email(""), delay(1, "days"), email(""))[1:], true},
 
 	{"L018", "ORed exclusions", flow("x", filtered(count("A", "equals", 0)+","+count("B", "equals", 0)), email("")), true},
+	{"L018", "ORed with not in this flow", flow("x", filtered(count("A", "equals", 0)+`,{"type":"profile-not-in-flow","timeframe_filter":{"operator":"alltime"}}`), email("")), true},
 	{"L018", "zero as 0.0", strings.ReplaceAll(flow("x", filtered(count("A", "equals", 0)+","+count("B", "equals", 0)), email("")), ":0}", ":0.0}"), true},
 	{"L018", "ANDed exclusions", flow("x", filtered(count("A", "equals", 0), count("B", "equals", 0)), email("")), false},
 	{"L018", "an event after entry", flow("x", filtered(count("A", "greater-than", 0)), email("")), true},

@@ -49,7 +49,9 @@ func (f *flow) readAction(action jsondoc.Value) journey.Step {
 		f.readDelay(&step, kind, action, data)
 	case "conditional-split", "trigger-split", "action-output-split":
 		filter := f.readFilter(data.Get("profile_filter", "trigger_filter", "action_output_filter"))
-		step.Name, step.Filters, step.ChecksPurchase = question(filter.all), filter.all, filter.asksPurchase
+		// "Has ever ordered" picks between two texts, unless one side gets nothing more.
+		ends := links.Get("next_if_true").IsNull() || links.Get("next_if_false").IsNull()
+		step.Name, step.Filters, step.ChecksPurchase = question(filter.all), filter.all, filter.asksPurchase || filter.asksHistory && ends
 		readFork(&step, links)
 	case "multi-branch-split":
 		f.readBranches(&step, data)
@@ -100,7 +102,7 @@ func (f *flow) readMessage(step *journey.Step, kind string, data, status jsondoc
 	filter := f.readFilter(message.Get("additional_filters"))
 	step.Filters, step.ChecksPurchase = filter.all, f.checksAlways || filter.stopsBuyers
 	f.anyLive = f.anyLive || state == "live"
-	if !message.Get("transactional").Bool(false) {
+	if !message.Get("transactional").Bool(false) && !filter.restarts {
 		f.marketing++
 	}
 }

@@ -18,7 +18,8 @@ const opaque = "matches"
 type filter struct {
 	all []journey.Filter // one a group
 
-	asksPurchase bool // looks at purchases, either way
+	asksPurchase bool // looks at recent purchases, either way
+	asksHistory  bool // looks at purchases of all time
 	stopsBuyers  bool // wants none
 	restarts     bool // wants no new trigger event since the flow began
 
@@ -80,6 +81,9 @@ func (f *flow) readCondition(condition jsondoc.Value, out *filter) journey.Filte
 		if !condition.Get("predicted_channel").Exists() {
 			return comparison(condition.Get("dimension").Text(), condition.Get("filter"))
 		}
+	case "profile-not-in-flow", "profile-not-sent-email", "profile-not-sent-sms", "profile-not-sent-push":
+		// Each is a count of zero, and so an exclusion like any other.
+		return journey.Filter{Field: strings.TrimPrefix(kind, "profile-not-"), Op: journey.Equals, Values: []string{"0"}, Window: window(condition.Get("timeframe_filter"))}
 	case "profile-sample":
 		return journey.Filter{Field: "random " + condition.Get("percentage").Text() + "%", Op: opaque}
 	case "profile-marketing-consent":
@@ -128,11 +132,17 @@ func (f *flow) readMetric(condition jsondoc.Value, out *filter) journey.Filter {
 	never := one.Op == journey.Equals && slices.Equal(one.Values, []string{"0"})
 	one.ChecksPurchase = never && one.Window == journey.SinceEntry
 	out.restarts = out.restarts || one.ChecksPurchase && id == f.triggerMetric && len(narrowed) == 0
-	// Only the events of a message have the flow that sent it.
-	if f.mayBePurchase(id) && !strings.Contains(field, "[$flow ") {
-		out.asksPurchase, out.stopsBuyers = true, out.stopsBuyers || never
+	if f.mayBePurchase(id) && !slices.ContainsFunc(narrowed, isAboutMessage) {
+		allTime := one.Window == "alltime"
+		out.asksPurchase, out.asksHistory = out.asksPurchase || !allTime, out.asksHistory || allTime
+		out.stopsBuyers = out.stopsBuyers || never
 	}
 	return one
+}
+
+// isAboutMessage recognises the properties that only a message's events have, such as its being opened.
+func isAboutMessage(where jsondoc.Value) bool {
+	return slices.Contains([]string{"$flow", "$message", "Campaign Name", "Subject", "Message Name", "Bot Click", "machine_open"}, where.Get("property").Text())
 }
 
 // mayBePurchase reports whether a metric could be the order that a recovery is

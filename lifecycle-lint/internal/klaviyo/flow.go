@@ -86,7 +86,7 @@ type flow struct {
 	checksAlways  bool   // the flow's filter stops buyers before every message
 
 	anyLive   bool // among its messages
-	marketing int  // messages that are not transactional
+	marketing int  // messages that are not transactional, nor called off by a new trigger event
 }
 
 func (f *flow) journey(definition jsondoc.Value) *journey.Journey {

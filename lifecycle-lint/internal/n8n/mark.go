@@ -3,6 +3,8 @@ package n8n
 import (
 	"slices"
 	"strings"
+
+	"example.com/lifecycle/pkg/journey"
 )
 
 // mark is something true of a node because of what precedes it on some path.
@@ -91,10 +93,8 @@ func (w *workflow) markClock(entries []*node) {
 }
 
 func (n *node) testsHour() bool {
-	name := strings.ToLower(n.name)
-	return strings.Contains(name, "hours") && n.named("business", "working", "office", "quiet", "sending") ||
-		strings.Contains(name, "rio comercial") ||
-		strings.Contains(n.params.Raw(), "now.hour") || strings.Contains(n.params.Raw(), "getHours")
+	return n.named("hour") && n.named("business", "working", "office", "quiet", "sending") ||
+		n.named("horario") && n.named("comercial") || containsAny(n.params.Raw(), "now.hour", "getHours")
 }
 
 // markPurchaseChecks finds the tests that can notice a purchase. An item keeps
@@ -107,11 +107,11 @@ func (w *workflow) markPurchaseChecks() {
 		}
 	}
 	for _, n := range w.reached {
-		if n.marks&afterWait == 0 || !n.reads() {
+		if (n.marks&afterWait == 0 || !n.reads()) && n.step.Until != journey.UntilReply {
 			continue
 		}
 		// A lookup that finds nothing stops the item by itself.
-		n.step.ChecksPurchase = n.step.ChecksPurchase || n.named("check", "recheck", "verify", "still", "verificar", "checar")
+		n.step.ChecksPurchase = n.step.ChecksPurchase || n.named("check", "recheck", "verify", "still", "abandoned", "verificar", "checar")
 		n.spread(freshData, func(next *node) bool {
 			next.step.ChecksPurchase = next.step.ChecksPurchase || next.role == splits || next.isScript()
 			return !next.isLongWait() && next.role != sends && next.role != splits
@@ -126,8 +126,7 @@ func (n *node) isScript() bool {
 // reads reports whether the node may bring in news from another system.
 func (n *node) reads() bool {
 	if n.isScript() {
-		return strings.Contains(n.params.Raw(), "httpRequest") || strings.Contains(n.params.Raw(), "fetch(") ||
-			n.named("check", "recheck", "verify", "verificar")
+		return containsAny(n.params.Raw(), "httpRequest", "fetch(") || n.named("check", "recheck", "verify", "verificar")
 	}
 	if n.role != calls && n.role != unknown {
 		return false
@@ -138,5 +137,5 @@ func (n *node) reads() bool {
 			return false
 		}
 	}
-	return !n.named("log", "track", "save", "record")
+	return !hasAny(n.words()[:min(len(n.words()), 1)], "generate", "create", "update", "add") && !n.named("log", "track", "save", "coupon")
 }

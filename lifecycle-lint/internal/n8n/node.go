@@ -8,7 +8,6 @@ import (
 
 	"example.com/lifecycle/lifecycle-lint/internal/jsondoc"
 	"example.com/lifecycle/pkg/journey"
-	"example.com/lifecycle/pkg/textfile"
 )
 
 const (
@@ -48,6 +47,7 @@ type node struct {
 	at         jsondoc.Value
 	params     jsondoc.Value
 	name, kind string
+	nameWords  []string // once asked for
 	version    float64
 	role       role
 	step       journey.Step // all but its links
@@ -56,6 +56,8 @@ type node struct {
 
 	trigger, disabled bool
 	catches           bool // its last output takes the items that failed
+	fixedRecipient    bool // of a send that is written for the customer
+	mayBeCustomer     bool // of an alert, on a channel that customers use too
 	awaitsReply       bool
 	attached          bool // a model or tool of an agent, and no part of the path
 	linked            bool // some link leads to it
@@ -114,7 +116,7 @@ func (n *node) classifyBuiltin() {
 		n.readWait()
 	case "form":
 		if n.params.Get("operation").Text() != "completion" {
-			n.role, n.step.Type, n.step.Until = waits, journey.Delay, "the form is sent"
+			n.role, n.step.Type, n.step.Until = waits, journey.Delay, journey.UntilReply
 		}
 	case "httpRequest":
 		if !n.readRequest() {
@@ -127,7 +129,7 @@ func (n *node) classifyBuiltin() {
 			n.step.Emits = []string{"workflow:" + id}
 		}
 	case "set", "code", "function", "functionItem", "noOp", "merge", "splitOut", "aggregate", "itemLists", "limit", "sort",
-		"summarize", "removeDuplicates", "renameKeys", "dateTime", "crypto", "html", "markdown", "respondToWebhook", "stopAndError":
+		"summarize", "executionData", "removeDuplicates", "renameKeys", "dateTime", "crypto", "html", "markdown", "respondToWebhook", "stopAndError":
 	default:
 		tool, isTool := strings.CutSuffix(n.kind, "Tool")
 		switch {
@@ -136,21 +138,10 @@ func (n *node) classifyBuiltin() {
 		case n.readSend():
 		case builtin()[tool]:
 			n.role = calls
-		default:
+		case !n.readUnknownSend(n.kind):
 			n.role = unknown
 		}
 	}
-}
-
-// named reports whether the node's name has one of the words.
-func (n *node) named(words ...string) bool { return hasAny(textfile.Words(n.name), words...) }
-
-// hasAny ignores a plural's s, and the number that n8n adds to a copy's name.
-func hasAny(have []string, want ...string) bool {
-	return slices.ContainsFunc(have, func(word string) bool {
-		word = strings.TrimRight(word, "0123456789")
-		return slices.Contains(want, word) || slices.Contains(want, strings.TrimSuffix(word, "s"))
-	})
 }
 
 func isExpression(value string) bool {

@@ -60,6 +60,14 @@ func (w *workflow) follow(n *node, t trail) {
 		}
 		n.outputs[i] = kept
 	}
+	// With no link back n8n never gets to "done". It is read as it was meant, and noted.
+	if n.done != nil && !n.done.visited && len(n.done.outputs[0]) > 0 {
+		w.note(n.at, i18n.M(
+			"nada volta para %q, e por isso o n8n nunca segue pela saída done; ela foi lida como se seguisse",
+			"nothing links back to %q, so n8n never takes its done output; it was read as though it did", n.name))
+		n.outputs = append(n.outputs, []*node{n.done})
+		w.follow(n.done, t)
+	}
 	n.depth = 0
 }
 
@@ -119,9 +127,7 @@ func (n *node) countsAttempts() bool {
 	for _, lookalike := range []string{"account", "discount", "countr", "entries"} {
 		text = strings.ReplaceAll(text, lookalike, "")
 	}
-	return slices.ContainsFunc(
-		[]string{"count", "attempt", "retries", "tries", "runindex", "iteration", "max", "tentativa"},
-		func(word string) bool { return strings.Contains(text, word) })
+	return containsAny(text, "count", "attempt", "retries", "tries", "index", "iteration", "max", "limit", "remaining", "hasmore", "has more", "tentativa")
 }
 
 // attemptLimit finds the first number that a condition compares with, or 0.

@@ -1,12 +1,12 @@
 package n8n
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"example.com/lifecycle/lifecycle-lint/internal/jsondoc"
 	"example.com/lifecycle/pkg/journey"
-	"example.com/lifecycle/pkg/textfile"
 )
 
 // sender is a resource of a node type that can send. An export leaves out a
@@ -20,7 +20,6 @@ type sender struct {
 func either(values ...string) []string { return values }
 
 var senders = []sender{
-	// Gmail 1 defaults to drafts; see node.sender.
 	{"gmail", either("", "message"), either("", "send", "reply", "sendAndWait"), journey.Email},
 	{"gmail", either("thread"), either("reply"), journey.Email},
 	{"emailSend", either("", "email"), either("", "send", "sendAndWait"), journey.Email},
@@ -37,6 +36,7 @@ var senders = []sender{
 	{"mautic", either("", "contact"), either("sendEmail"), journey.Email},
 	{"mautic", either("segmentEmail"), either("", "send"), journey.Email},
 	{"mailchimp", either("campaign"), either("send", "resend"), journey.Email},
+	{"invoiceNinja", either("invoice", "quote"), either("email"), journey.Email},
 	{"quickbooks", either("estimate", "invoice", "payment"), either("send"), journey.Email},
 
 	{"twilio", either("", "sms"), either("", "send"), journey.SMS},
@@ -63,21 +63,50 @@ var senders = []sender{
 	{"twilio", either("call"), either("", "make"), ""},
 }
 
+// sender returns how a node of a kind sends, or nil when it does something else.
 func (n *node) sender(kind string) *sender {
+	if !slices.ContainsFunc(senders, func(s sender) bool { return strings.EqualFold(s.kind, kind) }) {
+		return nil
+	}
+	resource, operation := n.params.Get("resource").Text(), n.params.Get("operation").Text()
+	unstated := resource == "" && operation == ""
+	if unstated && n.params.IsEmpty() && n.namedForReading() {
+		return nil // published with its parameters blanked
+	}
+	// Hand-written nodes lack a resource, or make up an operation. They count as what they were meant to be.
+	meant := strings.HasPrefix(operation, "send") || unstated && !n.named("draft", "rascunho") && (n.addressee().Exists() || n.named(sendWords...))
+	if kind == "gmail" && n.version < 2 && unstated && !meant && (!n.params.IsEmpty() || n.named("draft", "rascunho")) {
+		return nil // Gmail 1 makes a draft by default
+	}
+	var first *sender
 	for i := range senders {
-		s := &senders[i]
-		if s.kind != kind || !slices.Contains(s.resources, n.params.Get("resource").Text()) ||
-			!slices.Contains(s.operations, n.params.Get("operation").Text()) {
-			continue
+		if s := &senders[i]; strings.EqualFold(s.kind, kind) {
+			if slices.Contains(s.resources, resource) && slices.Contains(s.operations, operation) {
+				return s
+			}
+			first = cmp.Or(first, s)
 		}
-		// A hand-written Gmail 1 node often lacks its resource. Its name says what was meant.
-		if kind == "gmail" && n.version < 2 && !n.params.Get("resource", "operation", "sendTo").Exists() &&
-			(n.named("draft", "rascunho") || !n.params.IsEmpty() && !n.named(sendWords...)) {
-			return nil
-		}
-		return s
+	}
+	if meant && resource != "voice" && operation != "sendChatAction" && (!unstated || n.params.IsEmpty() || n.addressee().Exists()) {
+		return first
 	}
 	return nil
+}
+
+func (n *node) namedForReading() bool {
+	words := n.words()
+	return !n.named(sendWords...) && !n.named("in", "started") && // "Check-in", "Get Started"
+		hasAny(words[:min(len(words), 1)], "get", "fetch", "check", "read", "search", "retrieve", "mark", "add", "create", "download", "buscar")
+}
+
+// addressee returns the parameter that holds the recipient.
+func (n *node) addressee() jsondoc.Value {
+	to := n.params.Get("sendTo", "toEmail", "toList", "toRecipients", "toAddresses", "to", "receipients", "recipients",
+		"recipientPhoneNumber", "userKey", "number", "phoneNumber", "remoteJid")
+	if list := to.Items(); len(list) > 0 {
+		return list[0]
+	}
+	return to
 }
 
 func (n *node) readSend() bool {
@@ -86,109 +115,13 @@ func (n *node) readSend() bool {
 		return false
 	}
 	n.awaitsReply = n.params.Get("operation").Text() == "sendAndWait"
-	to := n.params.Get("sendTo", "toEmail", "toList", "toRecipients", "toAddresses", "to", "receipients", "recipients", "recipientPhoneNumber", "userKey")
-	if list := to.Items(); len(list) > 0 {
-		to = list[0]
-	}
-	channel := s.channel
-	if channel == journey.SMS && (n.params.Get("toWhatsapp").Bool(false) || strings.Contains(to.Text(), "whatsapp:")) {
+	to, channel := n.addressee().Text(), s.channel
+	if channel == journey.SMS && (n.params.Get("toWhatsapp").Bool(false) || n.params.Get("resource").Text() == "whatsapp" ||
+		strings.Contains(to+n.params.Get("from").Text(), "whatsapp:")) {
 		channel = journey.WhatsApp
 	}
-	n.deliver(channel, to.Text())
+	n.deliver(channel, to)
 	return true
-}
-
-// sendAPIs are the endpoints that send when an HTTP Request node posts to them.
-var sendAPIs = []struct {
-	host, path string
-	channel    journey.Channel
-}{
-	{"api.resend.com", "/emails", journey.Email},
-	{"api.sendgrid.com", "/mail/send", journey.Email},
-	{"mailgun.net", "/messages", journey.Email},
-	{"api.postmarkapp.com", "/email", journey.Email},
-	{"api.brevo.com", "/smtp/email", journey.Email},
-	{"api.sendinblue.com", "/smtp/email", journey.Email},
-	{"api.mailjet.com", "/send", journey.Email},
-	{"api.mailersend.com", "/email", journey.Email},
-	{"mandrillapp.com", "/messages/send", journey.Email},
-	{"googleapis.com", "/messages/send", journey.Email},
-	{"graph.microsoft.com", "/sendmail", journey.Email},
-	{"api.twilio.com", "/messages", journey.SMS},
-	{"api.telnyx.com", "/messages", journey.SMS},
-	{"nexmo.com", "/sms", journey.SMS},
-	{"api.brevo.com", "/transactionalsms/s", journey.SMS},
-	{"graph.facebook.com", "/me/messages", ""}, // Messenger
-	{"graph.facebook.com", "/messages", journey.WhatsApp},
-	{"wati", "/sendtemplatemessage", journey.WhatsApp},
-	{"wati", "/sendsessionmessage", journey.WhatsApp},
-	{"z-api.io", "/send-", journey.WhatsApp},
-	{"", "/message/sendtext", journey.WhatsApp}, // Evolution API, on the user's own host
-	{"onesignal.com", "/notifications", journey.Push},
-	{"fcm.googleapis.com", "send", journey.Push},
-	{"exp.host", "/push/send", journey.Push},
-}
-
-// readRequest tells a send made over plain HTTP, by its URL or else its name.
-func (n *node) readRequest() bool {
-	url := strings.ToLower(n.params.Get("url").Text())
-	if url != "" && !strings.EqualFold(n.params.Get("method", "requestMethod").Text(), "POST") {
-		return false
-	}
-	channel, found := n.namedChannel(), false
-	for _, api := range sendAPIs {
-		if _, path, ok := strings.Cut(url, api.host); ok && strings.Contains(path, api.path) {
-			if found = true; api.channel != journey.SMS || channel != journey.WhatsApp {
-				channel = api.channel
-			}
-			break
-		}
-	}
-	// "Send to Email Verification" hands data over; it sends no e-mail.
-	if !found && (channel == "" || !n.named(sendWords...) || n.named(handOverWords...)) {
-		return false
-	}
-	// Headers and raw bodies hold keys, so only named fields are read.
-	n.deliver(channel, "")
-	for _, field := range n.params.Get("bodyParameters").Get("parameters").Items() {
-		key := strings.ToLower(field.Get("name").Text())
-		if n.addCopy(key, field.Get("value")); key == "to" {
-			n.recipient = field.Get("value").Text()
-		}
-	}
-	return true
-}
-
-// readUnknownSend counts a community node when its type or name leaves no doubt.
-func (n *node) readUnknownSend(fullType string) bool {
-	channel, operation := n.namedChannel(), strings.ToLower(n.params.Get("operation").Text())
-	if kind := strings.ToLower(fullType); channel == "" && (strings.Contains(kind, "whatsapp") || strings.Contains(kind, "evolution") || strings.Contains(kind, "rapiwa")) {
-		channel = journey.WhatsApp
-	}
-	if channel == "" || !strings.HasPrefix(operation, "send") && (operation != "" || !n.named(sendWords...) && !n.named("sent")) {
-		return false
-	}
-	n.deliver(channel, n.params.Get("to", "number", "phoneNumber", "remoteJid").Text())
-	return true
-}
-
-var (
-	sendWords     = []string{"send", "enviar", "envia", "envio", "disparar"}
-	handOverWords = []string{"verification", "verify", "validation", "validate", "data", "event", "crm", "slack", "webhook", "log", "track", "mark", "update"}
-)
-
-func (n *node) namedChannel() journey.Channel {
-	switch words := textfile.Words(n.name); {
-	case hasAny(words, "whatsapp"):
-		return journey.WhatsApp
-	case hasAny(words, "sms"):
-		return journey.SMS
-	case hasAny(words, "email", "mail"):
-		return journey.Email
-	case hasAny(words, "push"):
-		return journey.Push
-	}
-	return ""
 }
 
 func (n *node) deliver(channel journey.Channel, recipient string) {
@@ -215,7 +148,7 @@ func (n *node) addCopy(key string, value jsondoc.Value) {
 }
 
 func (n *node) alertStaff() {
-	n.role = alerts
+	n.role, n.mayBeCustomer = alerts, n.role == sends
 	n.step = journey.Step{ID: n.step.ID, Type: journey.Webhook, Note: n.kind + ", not to the customer", Pos: n.step.Pos}
 }
 

@@ -1,9 +1,6 @@
 package n8n
 
-import (
-	"slices"
-	"strings"
-)
+import "slices"
 
 // dropsUnmatched reports whether the node is a switch with no fallback that
 // picks between messages, so that whoever fits no rule gets none. It is given the
@@ -17,9 +14,7 @@ func (n *node) dropsUnmatched() bool {
 	if fallback != "none" && fallback != "-1" {
 		return false
 	}
-	if slices.ContainsFunc([]string{`"gt`, `"lt`, `"not`, `"boolean"`, `"exists"`, `"smaller`, `"larger`}, func(operator string) bool {
-		return strings.Contains(n.params.Raw(), operator)
-	}) {
+	if containsAny(n.params.Raw(), `"gt`, `"lt`, `"not`, `"boolean"`, `"exists"`, `"smaller`, `"larger`) {
 		return false
 	}
 	seen := map[*node]bool{}

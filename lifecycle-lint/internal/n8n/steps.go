@@ -90,7 +90,7 @@ func (b *builder) add(n *node) {
 		b.steps, step.Next = append(b.steps, fork), fork.ID
 	}
 	if n.awaitsReply {
-		reply := journey.Step{ID: step.ID + " (reply)", Type: journey.Delay, Until: "a reply", Next: step.Next, Pos: step.Pos}
+		reply := journey.Step{ID: step.ID + " (reply)", Type: journey.Delay, Until: journey.UntilReply, Next: step.Next, Pos: step.Pos}
 		b.steps, step.Next = append(b.steps, reply), reply.ID
 	}
 	b.steps[at] = step

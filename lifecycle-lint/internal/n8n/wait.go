@@ -25,10 +25,8 @@ func (n *node) readWait() {
 		n.readInterval()
 	case "specificTime":
 		n.step.Until = "a date and time"
-	case "webhook":
-		n.step.Until = "a webhook is called"
-	case "form":
-		n.step.Until = "the form is sent"
+	case "webhook", "form":
+		n.step.Until = journey.UntilReply
 	default:
 		if n.step.Until = computed; fixed {
 			n.step.Until = unreadable
@@ -53,7 +51,7 @@ func (n *node) readInterval() {
 		n.step.Until = computed
 	case err == nil && unit > 0 && length >= 0 && length <= float64(journey.MaxWait):
 		n.step.Wait = time.Duration(length).Round(time.Millisecond)
-		n.step.Throttle = n.isBrief() && n.named("rate", "throttle", "ban", "spam", "typing", "digitando", "retry", "api")
+		n.step.Throttle = n.isBrief() && n.named("rate", "throttle", "ban", "spam", "typing", "digitando", "retry", "api", "limit", "batch", "human", "random", "jitter", "upload", "processing")
 	default:
 		n.step.Until = unreadable
 	}

@@ -86,7 +86,7 @@ func (w *workflow) read(name string) error {
 	w.markPurchaseChecks()
 	w.describeEntry(j, entries)
 	j.Steps = w.steps(entries)
-	w.noteUncounted()
+	w.noteGuesses()
 	w.file.Journeys = append(w.file.Journeys, j)
 	return nil
 }
@@ -190,14 +190,16 @@ func (w *workflow) describeEntry(j *journey.Journey, entries []*node) {
 	j.Audience.Pos = j.Entry.Pos
 }
 
-// noteUncounted names the nodes that may reach or hold a customer and were not counted.
-func (w *workflow) noteUncounted() {
-	var unknownNodes, staffNodes []*node
+// noteGuesses names the nodes that were not understood, or that may have been misjudged.
+func (w *workflow) noteGuesses() {
+	var unknownNodes, staffNodes, fixedNodes []*node
 	for _, n := range w.nodes {
 		switch {
 		case n.role == unknown && n.visited, n.attached && n.role == agentSends:
 			unknownNodes = append(unknownNodes, n)
-		case n.role == alerts && n.visited:
+		case n.role == sends && n.fixedRecipient:
+			fixedNodes = append(fixedNodes, n)
+		case n.mayBeCustomer && n.visited:
 			staffNodes = append(staffNodes, n)
 		case n.step.Until == unreadable && n.visited:
 			w.note(n.at, i18n.M(
@@ -205,16 +207,14 @@ func (w *workflow) noteUncounted() {
 				"the length of %q could not be read; n8n takes a number of seconds, minutes, hours or days", n.name))
 		}
 	}
-	if len(unknownNodes) > 0 {
-		w.note(unknownNodes[0].at, i18n.M(
-			"nós não entendidos; o que enviam ou esperam não foi contado: %s",
-			"nodes not understood; what they send or wait is not counted: %s", names(unknownNodes)))
+	about := func(nodes []*node, pt, en string) {
+		if len(nodes) > 0 {
+			w.note(nodes[0].at, i18n.M(pt, en, names(nodes)))
+		}
 	}
-	if len(staffNodes) > 0 {
-		w.note(staffNodes[0].at, i18n.M(
-			"não contados como mensagens ao cliente (chat, destinatário fixo ou aviso à equipe): %s",
-			"not counted as customer messages (a chat, a fixed recipient or a staff alert): %s", names(staffNodes)))
-	}
+	about(unknownNodes, "nós não entendidos; o que enviam ou esperam não foi contado: %s", "nodes not understood; what they send or wait is not counted: %s")
+	about(fixedNodes, "contados como mensagens ao cliente, mas vão para um endereço fixo: %s", "counted as customer messages, but sent to a fixed address: %s")
+	about(staffNodes, "lidos como avisos à equipe: %s", "read as staff alerts: %s")
 }
 
 func (w *workflow) note(at jsondoc.Value, text i18n.Message) {

@@ -47,6 +47,9 @@ steps:
 }
 
 func reportEndless(p *Pass, at *journey.Step, body []*journey.Step, cause, fix i18n.Message) {
+	if p.Journey.Imported() && slices.ContainsFunc(body, func(s *journey.Step) bool { return s.Until == journey.UntilReply }) {
+		return // a conversation goes round only for as long as someone answers
+	}
 	var messages []string
 	for _, step := range body {
 		if step.Type == journey.Message {

@@ -19,20 +19,26 @@ func contradicts(name string, wait, arrival time.Duration) bool {
 	has := func(words ...string) bool {
 		return slices.ContainsFunc(tokens, func(token string) bool { return slices.Contains(words, token) })
 	}
-	if has("before", "prior", "antes", "timeout", "max", "limit", "or", "ou", "trial", "warranty", "window", "working", "office") {
-		return false // the length of something else, or a bound
-	}
 	readings, longestUnit := statedLengths(tokens)
+	if countsDown(tokens) {
+		return false
+	}
+	// These make it the length of something else, or a bound. Seconds fit neither.
+	hedged := has("timeout", "max", "limit", "per", "or", "ou", "trial", "warranty", "window", "working", "office")
 	if len(readings) == 0 {
-		// "Wait some days" and "Day 3" give no length, but rule seconds out.
-		return longestUnit >= time.Hour && wait < time.Minute && !has("business", "comercial")
+		// "Wait some days" and "Day 3" give no length, but rule out seconds and n8n's default of an hour.
+		return !hedged && !has("business", "comercial") && (longestUnit >= time.Hour && wait < time.Minute ||
+			longestUnit >= journey.Day && wait == time.Hour && arrival < journey.Day && !has("same", "end", "0", "1"))
+	}
+	if hedged && (wait >= time.Minute || has("timeout", "max", "limit", "per")) {
+		return false
 	}
 	shortest, longest := slices.Min(readings), slices.Max(readings)
 	switch {
 	case longest < time.Minute && wait < time.Minute:
 		return false // nobody notices
-	case has("until", "till", "ate", "total", "mark", "after", "apos") && wait >= time.Minute && wait < longest:
-		return false
+	case has("until", "till", "ate", "total", "mark", "after", "apos") && wait >= max(time.Minute, shortest/12) && wait < longest:
+		return false // the rest may have passed already
 	case strings.ContainsAny(name, "-–~") || has("to", "a"):
 		if wait >= shortest && wait <= longest {
 			return false // a range
@@ -45,9 +51,20 @@ func contradicts(name string, wait, arrival time.Duration) bool {
 	})
 }
 
+// countsDown tells "2h Before Event", a distance from a date, from "Wait 2h Before Next E-mail".
+func countsDown(tokens []string) bool {
+	at := slices.IndexFunc(tokens, func(token string) bool { return token == "before" || token == "prior" || token == "antes" })
+	return at >= 0 && (slices.Contains(tokens, "until") || !hasStem(strings.Join(tokens[at+1:min(at+3, len(tokens))], " "),
+		"next", "follow", "send", "retry", "checking", "recheck", "second", "third", "final", "email", "sms", "enviar", "proxim"))
+}
+
 // nameTokens splits "Wait1.5Hours" into wait, 1.5 and hours.
 func nameTokens(name string) []string {
 	folded := textfile.Fold(name)
+	// n8n names the copy of "Wait 1 Day" by adding a number.
+	if original := strings.TrimRight(folded, "0123456789"); strings.HasSuffix(original, " 1 day") || strings.HasSuffix(original, " 1 week") {
+		folded = original
+	}
 	var spaced strings.Builder
 	afterDigit := false
 	for i, r := range folded {
@@ -85,7 +102,7 @@ func statedLengths(tokens []string) (readings []time.Duration, longestUnit time.
 			continue
 		}
 		if unit == 0 {
-			if !slices.Contains([]string{"more", "final", "extra", "full", "business", "to"}, token) {
+			if !slices.Contains([]string{"more", "additional", "final", "extra", "full", "business", "to"}, token) {
 				amounts = amounts[:0]
 			}
 			continue
@@ -144,11 +161,11 @@ func unitOf(token string) time.Duration {
 		return time.Second
 	case "m", "min", "mins", "minute", "minutes", "minuto", "minutos":
 		return time.Minute
-	case "h", "hr", "hrs", "hour", "hours", "hora", "horas":
+	case "h", "hr", "hrs", "hour", "hours", "hora", "horas", "heure", "heures", "stunde", "stunden":
 		return time.Hour
-	case "d", "day", "days", "dia", "dias":
+	case "d", "day", "days", "dia", "dias", "jour", "jours", "tage", "giorni":
 		return journey.Day
-	case "w", "wk", "week", "weeks", "semana", "semanas":
+	case "w", "wk", "week", "weeks", "semana", "semanas", "semaine", "semaines", "woche", "wochen":
 		return 7 * journey.Day
 	case "month", "months", "mes", "meses":
 		return 30 * journey.Day

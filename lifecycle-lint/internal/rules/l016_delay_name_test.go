@@ -42,6 +42,16 @@ func TestDelayNames(t *testing.T) {
 		{"wait_1_d3", 2 * day, 0, false},
 		{"Variant A day 2", 2 * day, 0, false},
 		{"Wait for 14-day trial to end", 4 * day, 0, false},
+		{"Wait 24 Hours Before Next Step", 42 * hour, 0, true},
+		{"Wait 2 days before follow-up", 2 * day, 0, false},
+		{"Wait 1 day before check-in", 5 * day, 0, false},
+		{"Wait 3 days after purchase", 3 * hour, 0, true},
+		{"Wait 7 days (trial)", 7 * time.Second, 0, true},
+		{"Wait 1 Day2", hour, 0, true},
+		{"Wait until Day 3", hour, 0, true},
+		{"Same day pause", hour, 0, false},
+		{"Pace: 100 per hour", 36 * time.Second, 0, false},
+		{"Attendre 3 jours", 3 * hour, 0, true},
 		{"Wait in business hours", 10 * time.Second, 0, false},
 	} {
 		if got := contradicts(c.name, c.wait, c.arrival); got != c.wrong {

@@ -57,8 +57,7 @@ func checkPurchases(p *Pass) {
 	}
 	// A welcome series may hold a copy of a cart e-mail, name and all.
 	byStep := j.Entry.Trigger != "list" && slices.ContainsFunc(j.Steps, func(s journey.Step) bool { return stepRecovers(&s) })
-	// One n8n workflow may serve several purposes, and then its steps say which is which.
-	whole := journeyRecovers(j) && (!byStep || j.ImportedFrom != journey.N8n)
+	whole := journeyRecovers(j)
 	if !byStep && !whole {
 		return
 	}
@@ -101,6 +100,8 @@ func (c chase) after(j *journey.Journey, step *journey.Step) chase {
 		c = started
 	}
 	switch {
+	case step.Type == journey.Message && c != outside && servesAnotherEnd(step, c == started):
+		return outside
 	case c == started && step.Type == journey.Message, c == stale && checksPurchase(j, step):
 		return reminded
 	case c == reminded && step.Type == journey.Delay && !step.Throttle:
@@ -141,12 +142,27 @@ func journeyRecovers(j *journey.Journey) bool {
 		}, strings.Join(textfile.Words(j.Entry.Event), " "))
 }
 
-func stepRecovers(step *journey.Step) bool { return namesRecovery(step.Label()) }
+// stepRecovers goes by a step's name or, since templates keep names such as "Gmail1", by its subject.
+func stepRecovers(step *journey.Step) bool {
+	return namesRecovery(step.Label()) || slices.ContainsFunc(step.Content, func(text journey.Text) bool {
+		return text.Field == "subject" && strings.Contains(strings.ToLower(text.Value), "cart") &&
+			hasStem(text.Value, "cart ") && hasStem(text.Value, "left", "forg", "wait", "still", "complet", "abandon")
+	})
+}
+
+// servesAnotherEnd recognises the thanks to whoever bought and, by its first
+// message, another series of a workflow that has several.
+func servesAnotherEnd(message *journey.Step, first bool) bool {
+	name := message.Label()
+	return (hasStem(name, "thank", "confirmation", "obrigad") ||
+		first && hasStem(name, "welcome", "onboard", "upsell", "win", "review", "feedback", "post ", "birthday", "vindas")) && !stepRecovers(message)
+}
 
 func namesRecovery(name string) bool {
 	lower := strings.ToLower(name)
 	return (strings.Contains(lower, "abandon") || strings.Contains(lower, "recover") || strings.Contains(lower, "recupera")) &&
-		hasStem(name, "cart ", "carts ", "cartaban", "abandonedcart", "checkout", "brows", "site ", "basket", "carrinho", "carrito", "navegac", "panier")
+		hasStem(name, "cart ", "carts ", "cartaban", "abandonedcart", "checkout", "brows", "site ", "basket", "carrinho", "carrito", "navegac", "panier") ||
+		strings.Contains(lower, "cart remind")
 }
 
 // stopsBuyers reports whether a journey written by hand takes buyers out as a

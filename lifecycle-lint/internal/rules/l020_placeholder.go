@@ -3,7 +3,6 @@ package rules
 import (
 	"cmp"
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 
@@ -46,10 +45,10 @@ steps:
 func reportPlaceholder(p *Pass, step *journey.Step) {
 	var blanks []i18n.Message
 	defect := Defect{Step: step, Fix: i18n.M("Troque-o pelo texto de verdade.", "Replace it with the real text.")}
-	for _, text := range append(slices.Clip(step.Content), journey.Text{Field: "template", Value: step.Template}) {
+	check := func(text journey.Text) {
 		found := findPlaceholder(text.Value)
 		if found == "" {
-			continue
+			return
 		}
 		if strings.HasPrefix(found, "{{") {
 			defect.Fix = i18n.M("Mude o campo de Fixed para Expression.", "Switch the field from Fixed to Expression.")
@@ -57,6 +56,10 @@ func reportPlaceholder(p *Pass, step *journey.Step) {
 		defect.Pos = cmp.Or(defect.Pos, text.Pos)
 		blanks = append(blanks, i18n.M("%q em %s", "%q in its %s", found, text.Field))
 	}
+	for _, text := range step.Content {
+		check(text)
+	}
+	check(journey.Text{Field: "template", Value: step.Template})
 	if blanks != nil {
 		defect.Detail = i18n.M("%s sai com %s.", "%s goes out with %s.", label(step), i18n.List(blanks))
 		p.Report(defect)
@@ -67,7 +70,7 @@ func reportPlaceholder(p *Pass, step *journey.Step) {
 var placeholders = sync.OnceValue(func() []placeholder {
 	const (
 		asks    = `your|insert|enter|add|type|replace|placeholder|seu|sua|insira|digite`
-		things  = `name|company|brand|business|product|store|link|url|date|nome|empresa|marca|produto|loja`
+		things  = `name|company|brand|business|product|store|link|url|date|signature|nome|empresa|marca|produto|loja`
 		details = `name|email|phone|number|address|title|position|website|link|url|nome|telefone|cargo`
 	)
 	pattern := regexp.MustCompile
@@ -77,7 +80,7 @@ var placeholders = sync.OnceValue(func() []placeholder {
 		{"[", pattern(`(?i)^(\[(` + strings.Join([]string{
 			`((` + asks + `)[ _])?(` + things + `)`,
 			`(` + asks + `|` + things + `)[ _](\pL+[ _])?(` + details + `)`,
-			`(\pL+ ){1,2}name|\pL+(_\pL+)*_(` + details + `)|nome d[aeo] \pL+`,
+			`(\pL+ ){1,2}(name|link|url)|\pL+(_\pL+)*_(` + details + `)|nome d[aeo] \pL+`,
 			`(insert|insira|placeholder)[^\]]{0,40}|[^\]]{0,30}(` + details + `|text|texto) (here|aqui)`,
 		}, "|") + `)\])([^(]|$)`)},
 		{"<", pattern(`(?i)^<_*(` + asks + `)[ _-][^<>="]{1,60}>`)},
@@ -87,10 +90,13 @@ var placeholders = sync.OnceValue(func() []placeholder {
 		{"REPLACE_", pattern(`^REPLACE_[A-Z_]+`)},
 		{"PLACEHOLDER", pattern(`^PLACEHOLDER\w*`)},
 		{"TODO", pattern(`^TODO(:|$)`)},
+		{"Your Company Name", nil},
+		{"Your Name Here", nil},
 		{"Lorem ipsum", nil},
 		{"lorem ipsum", nil},
 		{"@example.", pattern(`^@example\.(com|org|net)\b`)},
 		{"//example.", pattern(`^//example\.(com|org|net)\b`)},
+		{"www.example.", pattern(`^www\.example\.(com|org|net)\b`)},
 		{"your", pattern(`^your-?(company|domain|website|site|store|shop|business|brand|app)\.(com|myshopify\.com|io)\b`)},
 	}
 })
@@ -113,6 +119,9 @@ func findPlaceholder(text string) string {
 			if kind.pattern == nil {
 				return kind.cue
 			}
+			if kind.cue == "<" && isMarkup(text[from:min(from+longest, len(text))]) {
+				continue
+			}
 			match := kind.pattern.FindStringSubmatch(text[from:min(from+longest, len(text))])
 			if match == nil || kind.cue != "{{" && insideTag(text[max(from-longest, 0):from]) {
 				continue
@@ -124,6 +133,13 @@ func findPlaceholder(text string) string {
 		}
 	}
 	return ""
+}
+
+// isMarkup spares the pattern the tags of an HTML body: what follows their <
+// is one word, or has an attribute.
+func isMarkup(text string) bool {
+	tag, _, _ := strings.Cut(text, ">")
+	return strings.Contains(tag, "=") || !strings.ContainsAny(tag, " _-")
 }
 
 // insideTag reports whether text ends inside {{ }} or {% %}, which is code.
