@@ -13,7 +13,7 @@ var noAntithesis = Kind{
 		`It is found in other tenses and across a full stop or a dash, and as "não A, mas sim B", "not A but B", ` +
 		`"não se trata de A" and "we don't sell A, we sell B".` + "\n\n" +
 		`A plain negation passes, as do a condition ("se não é cliente, é preciso…"), a concession ("not cheap, but complete") ` +
-		`and the reverse order ("it is B, not A"). The check reads grammar from word lists, so it can err on an unusual sentence: "não é permitido fumar, é proibido beber" fails.`,
+		`and the reverse order ("it is B, not A"). The check reads grammar from word lists, so it errs on some sentences, mostly by missing a contrast between two different verbs: "we don't sell coffee, we deliver mornings" passes.`,
 	Example: Example{
 		Pass: Subject{Output: "O cupom não é cumulativo e vale até sexta."},
 		Fail: Subject{Output: "Volte hoje. Não é um desconto, é um convite."},
@@ -25,34 +25,6 @@ var noAntithesis = Kind{
 		return passed
 	}),
 }
-
-// wordSet is words with a space on each side. It costs nothing at start-up.
-type wordSet string
-
-func (s wordSet) has(word string) bool {
-	return word != "" && strings.Contains(string(s), " "+word+" ")
-}
-
-func (s wordSet) hasAny(words []string) bool { return slices.ContainsFunc(words, s.has) }
-
-const (
-	copulasPT wordSet = " é são sao era eram foi foram será sera serão seria está estão estava somos sou fomos estamos "
-	copulasEN wordSet = " is are was were am "
-	// A clause that opens with one of these sets a condition or gives a reason.
-	subordinators wordSet = " se quando caso enquanto como embora porque pois onde if when whenever unless although though while since because whoever where once "
-	conjunctions  wordSet = " e mas mesmo então and but even so "
-	questions     wordSet = " se quando como quanto quem onde if whether when how what who where why "
-	// Subjects that point back at the thing just denied.
-	echoes       wordSet = " it this that they these those he she isso isto ele ela eles elas este esta esse essa "
-	fillers      wordSet = " sempre apenas só também realmente just only merely simply really always actually instead rather "
-	auxiliaries  wordSet = " pode podem deve devem tem têm vai vão vale há has have had can could will would should may might do does did "
-	definite     wordSet = " o a os as the seu sua seus suas nosso nossa your our their its "
-	indefinite   wordSet = " um uma uns umas a an "
-	prepositions wordSet = " de do da dos das em no na nos nas por pelo pela pelos pelas para com sobre porque about because for in on to with by from at "
-	// "É preciso fazer" and "it is important to" have no subject to contrast.
-	impersonal wordSet = " preciso necessário possível importante melhor bom recomendável provável hora important necessary possible best better worth time likely why recommended "
-	adjectives wordSet = " barato caro fácil grátis gratuito perfeito ideal grande novo simples bom ruim good bad sent paid done made found shown cheap easy free perfect large big new final ready open valid "
-)
 
 func findAntithesis(text string) string {
 	if lower := strings.ToLower(text); !slices.ContainsFunc([]string{"não", "nao", "a\u0303o", "nunca", "not", "n't", "n’t", "never", "no longer"},
@@ -104,13 +76,16 @@ func readDenial(words []string, at int) (denial, bool) {
 		fallthrough
 	case word == "not" || word == "never":
 		last := len(before) - 1
-		if last >= 0 && copulasEN.has(before[last]) {
+		if last >= 0 && (copulasEN.has(before[last]) || before[last] == willBe) {
 			d.subject, d.verb, d.copula = before[:last], before[last], true
 		} else if last >= 0 && wordSet(" do does did ").has(before[last]) && len(d.denied) > 0 {
 			d.subject, d.verb, d.denied = before[:last], d.denied[0], d.denied[1:]
 		}
 	default:
 		return d, false
+	}
+	if len(d.subject) > 0 && d.subject[0] == "because" && len(d.denied) > 0 && isArticle(d.denied[0]) {
+		d.subject = d.subject[1:] // a slogan: "Because care isn't a luxury, it's a habit"
 	}
 	pending := slices.Contains(d.subject, "ainda") || slices.Contains(d.denied, "yet")
 	return d, len(d.denied) > 0 && !pending && !isSubordinate(d.subject)
@@ -140,10 +115,14 @@ func (d denial) answeredIn(clauses []clause) (clause, bool) {
 		return clauses[0], at > 0 && d.replacedBy(rest)
 	}
 	const mostListed = 3 // "não é preço, prazo ou frete, é…"
+	gap := minorPause
 	for i := 1; i < len(clauses) && i <= mostListed; i++ {
-		gap, next := clauses[i-1].pause, clauses[i].words
-		if next = next[:min(len(next), longestClause)]; gap == hardBreak {
+		next := clauses[i].words[:min(len(clauses[i].words), longestClause)]
+		if gap = max(gap, clauses[i-1].pause); gap == hardBreak {
 			break
+		}
+		if len(trimFillers(next)) == 0 { // "Rather, it is…"
+			continue
 		}
 		if d.replacedBy(next) || d.restatedBy(next, gap) {
 			return clauses[i], true
@@ -167,7 +146,6 @@ func (d denial) replacedBy(words []string) bool {
 	if words[0] != "mas" && words[0] != "but" || len(a) == 0 {
 		return false
 	}
-	const causes wordSet = " por pelo pela pelos pelas para porque because for to "
 	switch {
 	case causes.has(a[0]) && causes.has(b[0]):
 		return true
@@ -180,7 +158,7 @@ func (d denial) replacedBy(words []string) bool {
 	case hasVerb(b) || len(b) > len(a)+3 || indefinite.has(a[0]) && !indefinite.has(b[0]) && len(b) > 2:
 		return false // B is a clause of its own: "but the team likes it"
 	case isArticle(a[0]):
-		return isArticle(b[0]) && !looksLikeAdjective(a[len(a)-1])
+		return isArticle(b[0]) && (len(a) == 2 || !looksLikeAdjective(a[len(a)-1]))
 	}
 	return len(a) == 1 && !looksLikeAdjective(a[0]) && (len(b) == 1 || len(b) == 2 && isArticle(b[0]))
 }
@@ -198,11 +176,37 @@ func (d denial) restatedBy(words []string, gap pause) bool {
 		return false
 	}
 	b := trimFillers(words[at+1:])
-	if len(b) == 0 || wordSet(" not never não ").has(b[0]) || isImpersonal(words[at+1:]) && !isInfinitive(d.denied[0]) {
+	switch a := d.denied; {
+	case len(b) == 0 || wordSet(" not never não ").has(b[0]):
 		return false
+	case a[0] == b[0] && !looksLikeAdjective(a[0]):
+		return true
+	case d.verb == "se": // "não se compra, se constrói", but not "não se preocupe, se precisar…"
+		return len(b) <= len(a)+1 && !isInfinitive(b[0])
+	case !d.copula:
+		return b[0] != "que" && b[0] != "to" // "temos que pedir" is another verb
+	case gap == fullStop && leadingDigits(b[0]) != "" && leadingDigits(a[0]) == "": // "São 300 clientes" has no subject
+		return false
+	case isImpersonal(words[at+1:]) && !isInfinitive(a[0]):
+		return false
+	case circumstances.has(a[0]):
+		return len(a) == 1 && len(b) == 1
+	case looksLikeAdjective(a[0]):
+		return mirrors(a, b, gap)
 	}
-	// "O cupom não é cumulativo. É válido até sexta" is two facts about one thing.
-	return gap != fullStop || !looksLikeAdjective(d.denied[0]) || len(d.denied) == 1 && (len(b) <= 2 || isArticle(b[0]) && len(b) <= 4)
+	return true
+}
+
+// mirrors tells "não é sazonal, é estrutural" from two facts about one thing, as
+// in "O cupom não é cumulativo. É válido até sexta".
+func mirrors(a, b []string, gap pause) bool {
+	switch {
+	case len(a) > 1:
+		return len(b) > 1 && a[0] == b[0] && prepositions.has(a[1]) || gap != fullStop && (len(b) <= 2 || isArticle(b[0]) || a[1] == b[1] || causes.has(a[1]) && causes.has(b[1]))
+	case gap == fullStop:
+		return len(b) <= 2 || isArticle(b[0]) && len(b) <= 4
+	}
+	return len(b) <= 5 || isArticle(b[0])
 }
 
 func (d denial) isVerbAgain(word string) bool {
@@ -225,30 +229,5 @@ func isImpersonal(words []string) bool {
 	if len(words) < 2 {
 		return false
 	}
-	return impersonal.has(words[0]) || words[0] == "só" && isInfinitive(words[1]) || words[0] == "por" && words[1] == "isso"
-}
-
-func isInfinitive(word string) bool {
-	return strings.HasSuffix(word, "ar") || strings.HasSuffix(word, "er") || strings.HasSuffix(word, "ir")
-}
-
-func looksLikeAdjective(word string) bool {
-	return adjectives.has(word) || len(word) > 5 && slices.ContainsFunc(
-		[]string{"vel", "ório", "ória", "ário", "ária", "ado", "ada", "ido", "ida", "ivo", "iva", "ico", "ica", "ed", "en", "ble", "ory", "ive", "ic"},
-		func(suffix string) bool { return strings.HasSuffix(word, suffix) })
-}
-
-func isArticle(word string) bool { return definite.has(word) || indefinite.has(word) }
-
-func isCopula(word string) bool { return copulasPT.has(word) || copulasEN.has(word) }
-
-func hasVerb(words []string) bool {
-	return slices.ContainsFunc(words, isCopula) || auxiliaries.hasAny(words)
-}
-
-func trimFillers(words []string) []string {
-	for len(words) > 0 && fillers.has(words[0]) {
-		words = words[1:]
-	}
-	return words
+	return impersonal.has(words[0]) || words[0] == "só" && isInfinitive(words[1]) || words[0] == "por" && words[1] == "isso" || words[0] == "why"
 }

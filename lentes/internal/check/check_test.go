@@ -46,7 +46,7 @@ func TestSentences(t *testing.T) {
 			if strings.HasPrefix(line, "#") {
 				continue
 			}
-			cells := strings.Split(strings.ReplaceAll(line, `\n`, "\n"), " | ")
+			cells := strings.SplitN(strings.ReplaceAll(line, `\n`, "\n"), " | ", 3)
 			want := check.Status(cells[0])
 			counts[want]++
 			if got := c.Run(check.Subject{Input: cells[1], Output: cells[len(cells)-1]}); got.Status != want {
@@ -149,7 +149,7 @@ func TestAnyAmountAgreesWithItselfInEitherConvention(t *testing.T) {
 }
 
 func TestNoTextMakesACheckPanic(t *testing.T) {
-	pieces := strings.Split("não|é|not|is|but|mas|sim|no longer|do|,|.|\n| | | |1|000|2|%|mil|vinte|e|-|**|#|(|)|:|\"|'|“|…|>|```|{|[|\xff|a|nome", "|")
+	pieces := strings.Split("não|é|se|because|will|be|a|by|pago|e|hipóteses|not|is|but|mas|sim|no longer|do|,|.|\n| | | |1|000|2|%|mil|vinte|e|-|**|#|(|)|:|\"|'|“|…|>|```|{|[|\xff|a|nome", "|")
 	random := rand.New(rand.NewPCG(3, 4))
 	for _, kind := range check.Kinds {
 		checks := []*check.Check{mustBuild(t, kind.Name, "", kind.Example.Options), mustBuild(t, kind.Name, "nome", kind.Example.Options)}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"example.com/lifecycle/pkg/i18n"
 	"example.com/lifecycle/pkg/textfile"
@@ -15,8 +16,8 @@ var onlyCitesInput = Kind{
 	Doc: "Every number in the output is in the input, which is the case's values that the prompt uses. " +
 		"A figure that the model worked out fails too, since nobody has checked it.\n\n" +
 		"Values are compared, and signs are not: `3.412`, `3,412` and `3412` agree, as do `12,5%`, `12.5%` and `0.125`, " +
-		"and `3 mil`, `3k` and `3.000`. `12` is not found inside `2012`. List numbering is not a claim. " +
-		"A lone separator before three digits groups thousands, so `1.250` is not `1,25`. Numbers in words count in Portuguese and English, in the output only above ten.",
+		"and `3 mil`, `3k` and `3.000`. `12` is not found inside `2012`. List numbering is not a claim, nor is the digit in a name such as `B2B` or `GA4`. A month in a date agrees with its name. " +
+		"A lone separator before three digits groups thousands, so `1.250` is not `1,25`. Numbers in words count in Portuguese and English, in the output only above ten or as a percentage.",
 	Options: []Option{
 		{"exceto", "array", "numbers that are always allowed"},
 		{"com_prompt", "boolean", "also allow the numbers in the prompt's own text, examples included"},
@@ -50,7 +51,7 @@ func Uncited(text string, sources ...string) []string {
 	if len(stated) == 0 {
 		return nil
 	}
-	known := figures{values: map[decimal]bool{}}
+	known := figures{values: map[decimal]form{}}
 	for _, source := range sources {
 		known.addDigits(source)
 	}
@@ -71,73 +72,25 @@ func Uncited(text string, sources ...string) []string {
 	return missing
 }
 
-// figures are the numbers that the sources hold.
-type figures struct {
-	values map[decimal]bool
-	units  []int // scales given apart from any number, as in a heading "R$ mil"
-}
-
-func (f *figures) addDigits(source string) {
-	headerCommas := 0
-	for line := range strings.SplitSeq(source, "\n") {
-		commas := strings.Count(line, ",")
-		numbers := scanNumbers(line, commas > 0 && commas == headerCommas)
-		if len(numbers) == 0 && commas > 0 && !strings.Contains(line, ", ") {
-			headerCommas = commas
-		}
-		for _, n := range numbers {
-			for _, value := range append(n.parts, n.value) {
-				f.values[value] = true
-			}
-			if n.scale > 0 || n.isFraction() {
-				f.values[n.value.shifted(n.scale)] = true
-			}
-		}
-	}
-	delete(f.values, "")
-}
-
-func (f *figures) addWords(source string) {
-	for _, n := range scanSpelled(source) {
-		f.values[n.value] = true
-	}
-	words := textfile.Words(source)
-	for i, word := range words {
-		if scale := scaleOf(word); scale > 0 && (i == 0 || !isDigit(words[i-1][0])) {
-			f.units = append(f.units, scale)
-			f.values[decimal("1").shifted(scale)] = true // "mil clientes"
-		}
-	}
-}
-
-func (f *figures) has(n number) bool {
-	if n.scale > 0 {
-		return f.values[n.value.shifted(n.scale)] || slices.Contains(f.units, n.scale) && f.values[n.value]
-	}
-	return f.values[n.value] || n.isFraction() && f.values[n.value.shifted(n.scale)] ||
-		len(n.parts) > 0 && !slices.ContainsFunc(n.parts, func(part decimal) bool { return !f.values[part] })
-}
-
-// isFraction reports a percentage under 100; from there up, its fraction would
-// match any count of one or two.
-func (n number) isFraction() bool {
-	return n.scale < 0 && strings.HasPrefix(string(n.value.shifted(n.scale)), "0.")
-}
-
 // claims returns the numbers in a text that state something.
 func claims(text string) []number {
 	var stated []number
 	var lists numbering
 	for line := range strings.SplitSeq(text, "\n") {
+		line = strings.TrimLeftFunc(line, func(r rune) bool { return r == '>' || unicode.In(r, unicode.So, unicode.Mn, unicode.Space) })
 		// A bullet or a number may be followed by a label: "- Hipótese 1:".
 		for range 2 {
+			// A list may skip an item, but "90. That is the limit" is none.
+			if m, _ := readMarker(line); m.number > lists.highest+10 {
+				break
+			}
 			if m, ok := lists.next(line); ok {
 				line = line[m.end:]
 			}
 		}
 		numbers := withoutInlineList(line, scanNumbers(line, false))
 		for _, n := range scanSpelled(line) {
-			if len(n.value) > 1 && n.value != "10" { // "uma" and "two" are prose more often than data
+			if len(n.value) > 1 && n.value != "10" || n.scale < 0 { // "uma" and "two" are prose more often than data
 				numbers = append(numbers, n)
 			}
 		}
@@ -172,18 +125,23 @@ func withoutInlineList(line string, numbers []number) []number {
 	return kept
 }
 
-var itemNouns = strings.Fields(`item hipotese hypothesis opcao option variacao variation variante variant
-	passo step ponto point eixo theme alternativa alternative`)
+const itemNouns wordSet = " item itens items hipotese hipoteses hypothesis hypotheses opcao opcoes option options variacao variacoes " +
+	"variation variations variante variant passo passos step steps ponto point eixo eixos theme themes alternativa alternative "
 
 // isReference reports a mention of one of the text's own items, or of the next:
-// "start with hypothesis 2".
+// "start with hypothesis 2", "options 1 and 3".
 func (n *numbering) isReference(line string, figure number) bool {
 	index, err := strconv.Atoi(figure.text)
 	if err != nil || index < 1 || index > n.highest+1 {
 		return false
 	}
-	noun := lastWord(strings.TrimRight(line[:figure.at], " #"))
-	if slices.Contains(itemNouns, textfile.Fold(noun)) {
+	before := strings.TrimRight(line[:figure.at], " #")
+	noun := lastWord(before)
+	if strings.HasSuffix(before, ",") || wordSet(" e ou and or ").has(noun) {
+		plural := lastWord(strings.TrimRight(strings.TrimSuffix(before, noun), "0123456789, "))
+		return index <= n.highest && strings.HasSuffix(plural, "s") && itemNouns.has(textfile.Fold(plural))
+	}
+	if itemNouns.has(textfile.Fold(noun)) {
 		n.highest = max(n.highest, index)
 		return true
 	}

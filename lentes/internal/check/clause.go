@@ -1,6 +1,7 @@
 package check
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -83,10 +84,24 @@ func wordEnd(text string, start int) int {
 	return len(text)
 }
 
-var contractions = [][2]string{{"n't", "not"}, {"'re", "are"}, {"'m", "am"}, {"'s", "is"}}
+var contractions = [][2]string{{"n't", "not"}, {"'re", "are"}, {"'m", "am"}, {"'s", "is"}, {"'ll", "will"}}
+
+// willBe is the future copula, as one word.
+const willBe = "will-be"
 
 func appendWord(words []string, word string) []string {
 	word = strings.ReplaceAll(strings.ToLower(word), "’", "'")
+	endsIn := func(tail ...string) bool { return slices.Equal(words[max(0, len(words)-len(tail)):], tail) }
+	switch last := len(words) - 1; {
+	case word == "won't":
+		return append(words, "will", "not")
+	case word == "be" && endsIn("will"):
+		return append(words[:last], willBe)
+	case word == "be" && endsIn("will", "not"):
+		return append(words[:last-1], willBe, "not")
+	case (word == "verdade" || word == "real") && endsIn("na"), word == "fact" && endsIn("in"):
+		return append(words[:last], "actually")
+	}
 	for _, c := range contractions {
 		if stem, ok := strings.CutSuffix(word, c[0]); ok {
 			return append(words, stem, c[1])
@@ -110,5 +125,5 @@ func pauseOf(r rune, after string) (pause, bool) {
 		}
 		return minorPause, true
 	}
-	return 0, false
+	return minorPause, unicode.Is(unicode.So, r) // copy uses an emoji as a comma
 }

@@ -99,7 +99,12 @@ func leaves(found []string, value any) []string {
 	case json.Number:
 		found = append(found, value.String())
 	case []any:
-		for _, item := range value {
+		for i, item := range value {
+			if object, ok := item.(map[string]any); ok { // {"ordem": 1} is list numbering
+				maps.DeleteFunc(object, func(key string, field any) bool {
+					return field == json.Number(strconv.Itoa(i+1)) && wordSet(" id n numero number ordem order rank posicao position prioridade priority index ").has(key)
+				})
+			}
 			found = leaves(found, item)
 		}
 	case map[string]any:

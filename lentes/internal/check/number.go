@@ -69,11 +69,12 @@ func ungroup(text, separator string) (string, bool) {
 
 // number is a figure found in a text.
 type number struct {
-	text  string
-	at    int       // its offset in the line
-	value decimal   // empty when the digits are not one number, as in 14.01.2026
-	parts []decimal // another reading, often as several numbers
-	scale int       // 3 for "mil", -2 for a percentage
+	text   string
+	at     int       // its offset in the line
+	value  decimal   // empty when the digits are not one number, as in 14.01.2026
+	parts  []decimal // another reading, often as several numbers
+	scale  int       // 3 for "mil", -2 for a percentage
+	inDate bool      // joined to other digits by / or -
 }
 
 // scanNumbers finds the figures in a line. In a row of comma-separated values a
@@ -93,6 +94,7 @@ func scanNumbers(line string, row bool) []number {
 			}
 			scale, length := readScale(after)
 			n.text, n.at, n.scale = line[at:end+length], at, scale
+			n.inDate = len(n.text) <= 2 && (strings.HasSuffix(before, "/") || strings.HasPrefix(after, "/") || strings.HasSuffix(before, "-") && strings.HasPrefix(after, "-"))
 			found = append(found, n)
 		}
 		at = end
@@ -126,12 +128,11 @@ func numberEnd(line string, start int) int {
 	return end
 }
 
-// isPartOfWord knows the digits that state nothing: B2B, and the minutes of 10:00.
+// isPartOfWord knows the digits that state nothing: B2B, GA4, and the minutes of 10:00.
 func isPartOfWord(before, digits, after string) bool {
-	previous, _ := utf8.DecodeLastRuneInString(before)
-	next, _ := utf8.DecodeRuneInString(after)
-	return digits == "2" && unicode.IsLetter(previous) && unicode.IsLetter(next) && len(lastWord(before)) == 1 && len(firstWord(after)) == 1 ||
-		digits == "00" && (previous == ':' || previous == 'h')
+	const names wordSet = " b2b b2c d2c p2p c2c o2o ga4 n8n s3 2fa mp3 mp4 "
+	return len(digits) == 1 && names.has(strings.ToLower(lastWord(before)+digits+firstWord(after))) ||
+		digits == "00" && (strings.HasSuffix(before, ":") || strings.HasSuffix(before, "h"))
 }
 
 func readNumber(text string, listed bool) number {
@@ -164,12 +165,17 @@ func parseAll(texts []string) []decimal {
 func readScale(after string) (scale, length int) {
 	unspaced := strings.TrimLeft(after, groupingSpaces)
 	gap := len(after) - len(unspaced)
-	if strings.HasPrefix(unspaced, "%") {
-		return -2, gap + 1
+	for _, percent := range []string{"%", "por cento", "percent", "per cent"} {
+		if rest, ok := strings.CutPrefix(unspaced, percent); ok && (percent == "%" || firstWord(rest) == "") {
+			return -2, gap + len(percent)
+		}
 	}
 	word := firstWord(unspaced)
-	if word == "M" && gap == 0 {
-		return 6, 1
+	switch {
+	case word == "M" && gap == 0, word == "MM":
+		return 6, gap + len(word)
+	case word == "B" && gap == 0:
+		return 9, 1
 	}
 	if scale = scaleOf(strings.ToLower(word)); scale == 0 {
 		return 0, 0

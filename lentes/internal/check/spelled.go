@@ -39,7 +39,11 @@ func scanSpelled(line string) []number {
 	finish := func() {
 		if current != nil {
 			value := decimal(strconv.Itoa(current.total + current.group))
-			found = append(found, number{text: line[current.start:current.end], at: current.start, value: value})
+			scale, length := readScale(line[current.end:])
+			if scale > 0 { // already multiplied in
+				scale, length = 0, 0
+			}
+			found = append(found, number{text: line[current.start : current.end+length], at: current.start, value: value, scale: scale})
 		}
 		current = nil
 	}
@@ -59,6 +63,9 @@ func scanSpelled(line string) []number {
 				current = &spelling{start: start}
 			}
 			current.add(value, end)
+		case current == nil && standsAlone(line[:start], word, line[end:]):
+			current = &spelling{start: start, group: 1}
+			current.multiply(word, end)
 		case current != nil && word != "e" && word != "and" && !current.multiply(word, end):
 			finish()
 		}
@@ -66,6 +73,22 @@ func scanSpelled(line string) []number {
 	}
 	finish()
 	return found
+}
+
+// standsAlone finds "mil clientes" and "a hundred customers", and not "3 mil" or "mil desculpas".
+func standsAlone(before, word, after string) bool {
+	if word != "mil" && !wordSet(" hundred thousand million billion ").has(word) {
+		return false
+	}
+	before = strings.ToLower(strings.TrimRight(before, groupingSpaces))
+	counted := firstWord(strings.TrimLeft(after, " "))
+	if counted == "" || wordSet(" desculpas perdões obrigado obrigados vezes for thanks apologies times ").has(counted) {
+		return false
+	}
+	if word == "mil" {
+		return before == "" || !isDigit(before[len(before)-1]) && !wordSet(" por em ").has(lastWord(before))
+	}
+	return lastWord(before) == "a"
 }
 
 func (s *spelling) add(value, end int) {
