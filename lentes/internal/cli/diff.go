@@ -42,7 +42,7 @@ func diffLens(c *cli.Context) error {
 		return err
 	}
 	options := scoreOptions(c)
-	comparison, err := scoreboard.Diff(l, c.Args().Get(1), c.Args().Get(2), options)
+	comparison, err := scoreboard.Diff(c.Context, l, c.Args().Get(1), c.Args().Get(2), options)
 	if err != nil {
 		return err
 	}
@@ -80,7 +80,7 @@ func driftLenses(c *cli.Context) error {
 	var jobs []record.Job
 	before, today := make([]scoreboard.Side, len(recorded)), make([]*fixture.Set, len(recorded))
 	for i, set := range recorded {
-		if before[i], err = scoreboard.WholeSide(set, options); err != nil {
+		if before[i], err = scoreboard.WholeSide(c.Context, set, options); err != nil {
 			return err
 		}
 		today[i] = set.Again(options.Now)
@@ -95,7 +95,7 @@ func driftLenses(c *cli.Context) error {
 	comparisons := make([]*scoreboard.Comparison, len(today))
 	var verdict error
 	for i, set := range today {
-		after, err := scoreboard.WholeSide(set, options)
+		after, err := scoreboard.WholeSide(c.Context, set, options)
 		if err != nil {
 			return err
 		}

@@ -162,7 +162,7 @@ func TestABrokenFixtureTurnsTheBoardRed(t *testing.T) {
 	a.edit("fixtures/meu/v3@amostra.txt", "nome: inativos_60d", "nome: Inativos")
 	a.run(1, "score", `"Inativos" is not snake_case`)
 	a.edit("fixtures/meu/v3@amostra.txt", "\n## segunda_compra", "\n<<<<<<< HEAD\n## segunda_compra")
-	a.run(2, "score", "v3@amostra.txt:35: cannot read")
+	a.run(2, "score", "v3@amostra.txt:35: a merge conflict")
 }
 
 func TestAnEditMakesOnlyItsFixturesStale(t *testing.T) {

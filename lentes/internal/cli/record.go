@@ -164,6 +164,10 @@ func explainOutcome(outcome record.Outcome) error {
 	if more := len(outcome.Failures) - mostListed; more > 0 {
 		lines = append(lines, fmt.Sprintf("and %d more", more))
 	}
+	for _, failure := range outcome.Retired {
+		lines = append(lines, failure.Error(), fmt.Sprintf("if that model is retired, set provenance.juiz to one that is not, "+
+			"and keep %s to the cases that it answered: deve_falhar: [{nome: CHECK, casos: [ID, ...]}]", failure.Job.Set.Version.ID))
+	}
 	if outcome.Stopped != nil {
 		lines = append(lines, "stopped at "+outcome.Stopped.Error())
 	}

@@ -176,3 +176,50 @@ func TestFixturesOfARemovedCaseStayUntilPruned(t *testing.T) {
 	}
 	a.run(0, "score")
 }
+
+func TestALensOutlivesItsModel(t *testing.T) {
+	a := recordedAuthor(t)
+	a.server.Handle(func(r llm.Request) llmtest.Reply {
+		switch {
+		case r.Model == "velho":
+			return llmtest.Fail(404)
+		case r.Params.Temperature != nil:
+			return llmtest.Reply{Status: 400, Content: "`temperature` is deprecated for this model."}
+		}
+		return naming(r)
+	})
+	a.edit("nomes.yaml", "modelo: velho", "modelo: novo")
+	a.edit("nomes.yaml", "id: v1,", "id: v1, modelo: velho,")
+	a.run(0, "record")
+	a.run(0, "score", "novo refuses temperature")
+	a.run(0, "diff nomes @velho @novo", "vips_velho", "vips_novo")
+
+	a.edit("nomes.yaml", "cases:", "cases:\n  - {id: d, entrada: fieis}")
+	a.run(2, "record --concurrency 1", "Recorded 1 answer", "casos:")
+	a.run(2, "score")
+	a.edit("nomes.yaml", "[formato_snake_case]", "[{nome: formato_snake_case, casos: [a, b]}]")
+	a.calls(0, 0, "record")
+	for _, format := range []string{"text", "json", "md", "junit", "html"} {
+		a.run(0, "score --format "+format)
+	}
+}
+
+func TestAFixtureChangedByHandIsNamed(t *testing.T) {
+	a := recordedAuthor(t)
+	const file = "fixtures/nomes/v2@velho.txt"
+	a.edit(file, "vips_velho", "vips")
+	a.run(0, "record") // for the verdict on the new text
+	a.run(0, "score", "the fixture of c was changed")
+	a.edit(file, "| vips\n", "<<<<<<< HEAD\n| vips\n=======\n| outro\n>>>>>>> b\n")
+	a.run(2, "score", file+":", "merge conflict")
+}
+
+func TestAnInterruptedScorePrintsNoVerdict(t *testing.T) {
+	a := recordedAuthor(t)
+	ctx, interrupt := context.WithCancel(t.Context())
+	interrupt()
+	a.ctx = ctx
+	if report := a.run(130, "score"); report != "" {
+		t.Error(report)
+	}
+}

@@ -69,7 +69,10 @@ func runLens(c *cli.Context) error {
 		return failure
 	}
 
-	use := scoreboard.ScoreUse(sets[0], notChecked, options)
+	use, err := scoreboard.ScoreUse(c.Context, sets[0], notChecked, options)
+	if err != nil {
+		return err
+	}
 	if cmdline.Format(c) == "json" {
 		err = cmdline.WriteJSON(c.App.Writer, use)
 	} else {

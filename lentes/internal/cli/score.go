@@ -36,7 +36,7 @@ func scoreLenses(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	board, err := scoreboard.Score(lenses, scoreOptions(c))
+	board, err := scoreboard.Score(c.Context, lenses, scoreOptions(c))
 	if err != nil {
 		return err
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"example.com/lifecycle/lentes/internal/judge"
+	"example.com/lifecycle/pkg/llm"
 	"example.com/lifecycle/pkg/testenv"
 )
 
@@ -71,5 +72,13 @@ func TestCalibrationOnPublicLabels(t *testing.T) {
 		if diff := cmp.Diff(want, got, cmp.Comparer(func(a, b float64) bool { return math.Abs(a-b) < 1e-6 })); diff != "" {
 			t.Errorf("%s: %s", name, diff)
 		}
+	}
+}
+
+// Every stored verdict holds this hash, so a change to the judge's request makes users pay for them all again.
+func TestTheRequestNeverChanges(t *testing.T) {
+	asked := []llm.Message{llm.System("seja <breve>"), llm.User("oi")}
+	if got := judge.Request("gpt-5", "é claro", asked, `diz "olá"`).Hash(); got != "142732f8b588bd90bb3392b7b308d4d0" {
+		t.Error(got)
 	}
 }

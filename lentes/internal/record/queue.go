@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"sync"
 
 	"example.com/lifecycle/lentes/internal/fixture"
@@ -44,6 +45,13 @@ func (q *queue) finish(job Job, stored []*fixture.Entry, err error) {
 		q.outages = 0
 	}
 	switch {
+	case job.Set.Retired && errors.Is(err, llm.ErrNotFound): // the other versions can still be recorded
+		left := len(q.jobs)
+		q.jobs = slices.DeleteFunc(q.jobs, func(j Job) bool { return j.Set == job.Set })
+		q.outcome.Unfinished += 1 + left - len(q.jobs)
+		if !slices.ContainsFunc(q.outcome.Retired, func(f Failure) bool { return f.Job.Set == job.Set }) {
+			q.outcome.Retired = append(q.outcome.Retired, Failure{job, err})
+		}
 	case isFatal(err) || q.outages >= q.patience:
 		q.outcome.Stopped = cmp.Or(q.outcome.Stopped, error(Failure{job, err}))
 		q.outcome.Unfinished++

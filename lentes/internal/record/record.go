@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -40,6 +41,9 @@ func Plan(sets []*fixture.Set, repeats int, all bool) []Job {
 		}
 		for i := range set.Lens.Cases {
 			c := &set.Lens.Cases[i]
+			if !set.Needs(c) {
+				continue
+			}
 			request := set.Version.Request(set.Model, c)
 			hash := request.Hash()
 			for n := range max(repeats, set.Repeats(c)) {
@@ -93,8 +97,9 @@ type Recorder struct {
 type Outcome struct {
 	Answers, Verdicts int // stored
 	Failures          []Failure
-	Unfinished        int   // jobs left when the run stopped, apart from Failures
-	Stopped           error // why, if it stopped early
+	Retired           []Failure // one for each pinned version whose model is gone
+	Unfinished        int       // jobs left when the run stopped, apart from Failures
+	Stopped           error     // why, if it stopped early
 }
 
 // Failure is a job that was not finished.
@@ -206,7 +211,7 @@ func ask(ctx context.Context, client *llm.Client, request llm.Request, key fixtu
 	params, err := json.Marshal(request.Params)
 	entry := &fixture.Entry{
 		Key: key, Text: reply.Content, Request: request.Hash(), Date: time.Now(), Params: string(params),
-		Latency: max(reply.Latency.Round(time.Millisecond), time.Millisecond), Usage: reply.Usage,
+		Without: strings.Join(reply.Without, ", "), Latency: max(reply.Latency.Round(time.Millisecond), time.Millisecond), Usage: reply.Usage,
 	}
 	if reply.Model != request.Model {
 		entry.Served = reply.Model

@@ -48,6 +48,8 @@ type Version struct {
 
 	Judges   []string  `json:"judges,omitempty"`
 	Served   []string  `json:"served,omitempty"`  // the endpoint's own names for the model
+	Without  []string  `json:"without,omitempty"` // parameters that the model refuses, so they were not sent
+	Edited   []string  `json:"edited,omitempty"`  // cases whose fixture was changed after it was recorded
 	Sample   bool      `json:"sample"`            // some fixture was written, not recorded
 	Recorded time.Time `json:"recorded,omitzero"` // the oldest answer
 	Repeats  int       `json:"repeats"`

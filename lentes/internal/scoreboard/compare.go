@@ -1,6 +1,7 @@
 package scoreboard
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -66,7 +67,7 @@ type Change struct {
 func (c Change) Worse() bool { return c.B.Rate() < c.A.Rate() }
 
 // Diff compares two versions or models, each written as "v3", "v3@model" or "@model".
-func Diff(l *lens.Lens, a, b string, options Options) (*Comparison, error) {
+func Diff(ctx context.Context, l *lens.Lens, a, b string, options Options) (*Comparison, error) {
 	var sides [2]Side
 	for i, name := range []string{a, b} {
 		options.Version, options.Model, _ = strings.Cut(name, "@")
@@ -83,7 +84,7 @@ func Diff(l *lens.Lens, a, b string, options Options) (*Comparison, error) {
 		if err != nil {
 			return nil, fmt.Errorf("%w; a model is written @MODEL or VERSION@MODEL", err)
 		}
-		if sides[i], err = WholeSide(sets[0], options); err != nil {
+		if sides[i], err = WholeSide(ctx, sets[0], options); err != nil {
 			return nil, err
 		}
 	}
@@ -92,9 +93,12 @@ func Diff(l *lens.Lens, a, b string, options Options) (*Comparison, error) {
 
 // WholeSide scores a set for comparing. Fixtures that are lacking are an error
 // here, or the comparison would be of different cases.
-func WholeSide(set *fixture.Set, options Options) (Side, error) {
+func WholeSide(ctx context.Context, set *fixture.Set, options Options) (Side, error) {
 	scored := newLens(set.Lens)
-	v := scored.add(set, options)
+	v, err := scored.add(ctx, set, options)
+	if err != nil {
+		return Side{}, err
+	}
 	side := Side{Name: v.ID + "@" + v.Model, Version: v}
 	if !set.Lens.Builtin {
 		side.File = set.Path()

@@ -1,6 +1,7 @@
 package scoreboard
 
 import (
+	"context"
 	"slices"
 	"strconv"
 	"strings"
@@ -26,7 +27,7 @@ type Options struct {
 }
 
 // Score scores lenses. Fixtures that are lacking are part of the score, not an error.
-func Score(lenses []*lens.Lens, options Options) (*Board, error) {
+func Score(ctx context.Context, lenses []*lens.Lens, options Options) (*Board, error) {
 	sets, err := options.Open(lenses)
 	if err != nil {
 		return nil, err
@@ -38,7 +39,9 @@ func Score(lenses []*lens.Lens, options Options) (*Board, error) {
 			current = newLens(set.Lens)
 			board.Lenses = append(board.Lenses, current)
 		}
-		current.add(set, options)
+		if _, err := current.add(ctx, set, options); err != nil {
+			return nil, err
+		}
 		board.Status = worse(board.Status, current.Status)
 	}
 	return board, nil
@@ -52,8 +55,11 @@ func newLens(l *lens.Lens) *Lens {
 	return scored
 }
 
-func (l *Lens) add(set *fixture.Set, options Options) *Version {
-	v := scoreSet(set, options)
+func (l *Lens) add(ctx context.Context, set *fixture.Set, options Options) (*Version, error) {
+	v, err := scoreSet(ctx, set, options)
+	if err != nil {
+		return nil, err
+	}
 	v.applyLocks(set, options)
 	l.Versions, l.Status = append(l.Versions, v), worse(l.Status, v.Status)
 	if v.Lacking != (Lacking{}) {
@@ -62,7 +68,7 @@ func (l *Lens) add(set *fixture.Set, options Options) *Version {
 	for _, note := range notes(set, v, options) {
 		l.Notes = including(l.Notes, note.In(options.Lang))
 	}
-	return v
+	return v, nil
 }
 
 func notes(set *fixture.Set, v *Version, options Options) (notes []i18n.Message) {
@@ -70,6 +76,13 @@ func notes(set *fixture.Set, v *Version, options Options) (notes []i18n.Message)
 	if age := options.Now.Sub(v.Recorded); age > oldAfter && !v.Recorded.IsZero() && !v.Sample {
 		note("as fixtures de %s têm %d dias; 'lentes drift' mostra se o modelo ainda responde assim",
 			"the fixtures of %s are %d days old; 'lentes drift' shows whether the model still answers that way", v.ID, int(age.Hours()/24))
+	}
+	if len(v.Edited) > 0 {
+		note("%s: a fixture de %s foi alterada depois de gravada; 'lentes record --all' pede de novo o que o modelo responde",
+			"%s: the fixture of %s was changed after it was recorded; 'lentes record --all' asks the model again", v.ID, check.Excerpt(strings.Join(v.Edited, ", ")))
+	}
+	if len(v.Without) > 0 {
+		note("%s recusa %s, e foi gravado sem isso", "%s refuses %s, and was recorded without it", v.Model, i18n.List(v.Without))
 	}
 	if v.Current && v.Code.Total() == 0 && !options.FailOnJudge {
 		note("não há check da família codigo, então nada trava sem --fail-on juiz", "there is no check of family codigo, so nothing gates without --fail-on juiz")

@@ -2,6 +2,7 @@ package scoreboard
 
 import (
 	"cmp"
+	"context"
 	"runtime"
 	"slices"
 	"sync"
@@ -15,8 +16,8 @@ import (
 	"example.com/lifecycle/pkg/stats"
 )
 
-// scoreSet runs the checks of one version on one model.
-func scoreSet(set *fixture.Set, options Options) *Version {
+// scoreSet runs the checks of one version on one model. It fails only if ctx ends.
+func scoreSet(ctx context.Context, set *fixture.Set, options Options) (*Version, error) {
 	cases := set.Lens.Cases
 	v := &Version{
 		ID: set.Version.ID, Model: set.Model, Current: set.Version == set.Lens.Current(),
@@ -29,7 +30,7 @@ func scoreSet(set *fixture.Set, options Options) *Version {
 		s := &scorers[n]
 		*s = scorer{set: set, options: options, prompt: v.Prompt}
 		group.Go(func() {
-			for i := n * len(cases) / len(scorers); i < (n+1)*len(cases)/len(scorers); i++ {
+			for i := n * len(cases) / len(scorers); i < (n+1)*len(cases)/len(scorers) && ctx.Err() == nil; i++ {
 				v.Cases[i] = s.scoreCase(&cases[i])
 			}
 		})
@@ -37,7 +38,7 @@ func scoreSet(set *fixture.Set, options Options) *Version {
 	group.Wait()
 	v.count()
 	v.describe(scorers)
-	return v
+	return v, ctx.Err()
 }
 
 // scorer scores a share of the cases, and notes which fixtures it used.
@@ -51,9 +52,12 @@ type scorer struct {
 }
 
 func (s *scorer) scoreCase(c *lens.Case) Case {
-	scored := Case{ID: c.ID, Input: s.set.Version.Input(c), Checks: make([]Result, len(c.Checks))}
-	for i, k := range c.Checks {
-		scored.Checks[i] = Result{Name: k.Name, Label: k.Label(), Family: k.Family, Status: check.Pass}
+	scored := Case{ID: c.ID, Input: s.set.Version.Input(c), Checks: make([]Result, 0, len(c.Checks))}
+	if !s.set.Needs(c) {
+		return scored
+	}
+	for _, k := range c.Checks {
+		scored.Checks = append(scored.Checks, Result{Name: k.Name, Label: k.Label(), Family: k.Family, Status: check.Pass})
 	}
 	request := s.set.Version.Request(s.set.Model, c)
 	hash, repeats, shownPasses := request.Hash(), max(s.options.Repeats, s.set.Repeats(c)), true
@@ -175,11 +179,15 @@ func (v *Version) describe(scorers []scorer) {
 		v.Lacking = Lacking{v.Lacking.Missing + s.lacking.Missing, v.Lacking.Stale + s.lacking.Stale, v.Lacking.Verdicts + s.lacking.Verdicts}
 		for _, e := range s.used {
 			v.Sample = v.Sample || e.Sample
+			if last := len(v.Edited) - 1; e.Edited() && (last < 0 || v.Edited[last] != e.Case) {
+				v.Edited = append(v.Edited, e.Case)
+			}
 			if e.Check != "" {
 				v.Judges = including(v.Judges, e.Judge)
 				continue
 			}
 			answers, usage, v.Served = answers+1, usage.Plus(e.Usage), including(v.Served, e.Served)
+			v.Without = including(v.Without, e.Without)
 			if v.Recorded = cmp.Or(v.Recorded, e.Date); e.Date.Before(v.Recorded) {
 				v.Recorded = e.Date
 			}

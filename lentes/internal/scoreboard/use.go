@@ -1,6 +1,8 @@
 package scoreboard
 
 import (
+	"context"
+
 	"example.com/lifecycle/lentes/internal/check"
 	"example.com/lifecycle/lentes/internal/fixture"
 )
@@ -21,8 +23,8 @@ type Use struct {
 }
 
 // ScoreUse scores a set that has a single case.
-func ScoreUse(set *fixture.Set, notChecked []string, options Options) Use {
-	v := scoreSet(set, options)
+func ScoreUse(ctx context.Context, set *fixture.Set, notChecked []string, options Options) (Use, error) {
+	v, err := scoreSet(ctx, set, options)
 	status := check.Pass
 	if v.Code.Errors+v.Judge.Errors > 0 {
 		status = check.Error
@@ -33,5 +35,5 @@ func ScoreUse(set *fixture.Set, notChecked []string, options Options) Use {
 		Status: status,
 		Lens:   set.Lens.ID, Version: v.ID, Model: v.Model, Output: v.Cases[0].Output, Code: v.Code, Judge: v.Judge,
 		Checks: v.Cases[0].Checks, NotChecked: notChecked, NotFor: set.Lens.Provenance.NotFor, Spend: v.Spend,
-	}
+	}, err
 }

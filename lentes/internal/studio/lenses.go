@@ -25,7 +25,7 @@ func (s *Studio) lensesPage(v *visit) error {
 	if err != nil {
 		return err
 	}
-	board, err := scoreboard.Score(lenses, scoreboard.Options{Lang: v.Lang, Now: time.Now()})
+	board, err := scoreboard.Score(v.Context(), lenses, scoreboard.Options{Lang: v.Lang, Now: time.Now()})
 	if err != nil {
 		return err
 	}
@@ -49,7 +49,7 @@ func (s *Studio) lensPage(v *visit) error {
 	if place < 0 || place >= len(lenses) {
 		return errNotFound
 	}
-	board, err := scoreboard.Score(lenses[place:place+1], scoreboard.Options{Lang: v.Lang, Now: time.Now()})
+	board, err := scoreboard.Score(v.Context(), lenses[place:place+1], scoreboard.Options{Lang: v.Lang, Now: time.Now()})
 	if err != nil {
 		return err
 	}

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"encoding/xml"
 	"io"
 	"strings"
@@ -11,14 +12,8 @@ import (
 	"example.com/lifecycle/pkg/i18n"
 )
 
-// junitReport has no totals, since they would sum the families.
-type junitReport struct {
-	XMLName xml.Name     `xml:"testsuites"`
-	Name    string       `xml:"name,attr"`
-	Suites  []junitSuite `xml:"testsuite"`
-}
-
 type junitSuite struct {
+	XMLName  xml.Name    `xml:"testsuite"`
 	Name     string      `xml:"name,attr"`
 	Tests    int         `xml:"tests,attr"`
 	Failures int         `xml:"failures,attr"`
@@ -44,21 +39,22 @@ type junitMessage struct {
 // JUnit prints a suite for each version and family. A failure that does not gate
 // is a skipped test, so the report is red exactly when the exit code is.
 func JUnit(w io.Writer, board *scoreboard.Board) error {
-	report := junitReport{Name: "lentes"}
+	// The root has no totals, since they would sum the families.
+	root := xml.StartElement{Name: xml.Name{Local: "testsuites"}, Attr: []xml.Attr{{Name: xml.Name{Local: "name"}, Value: "lentes"}}}
+	encoder := xml.NewEncoder(w)
+	encoder.Indent("", "  ")
+	_, err := io.WriteString(w, xml.Header)
+	err = cmp.Or(err, encoder.EncodeToken(root))
 	for _, l := range board.Lenses {
 		for _, v := range l.Versions {
 			for _, family := range []lens.Family{lens.Code, lens.Judge} {
-				if v.Tally(family).Total() > 0 {
-					report.Suites = append(report.Suites, newSuite(l, v, family, board.Lang))
+				if err == nil && v.Tally(family).Total() > 0 {
+					err = encoder.Encode(newSuite(l, v, family, board.Lang))
 				}
 			}
 		}
 	}
-	text, err := xml.MarshalIndent(report, "", "  ")
-	if err == nil {
-		_, err = io.WriteString(w, xml.Header+string(text)+"\n")
-	}
-	return err
+	return cmp.Or(err, encoder.EncodeToken(root.End()), encoder.EncodeToken(xml.CharData("\n")), encoder.Close())
 }
 
 func newSuite(l *scoreboard.Lens, v *scoreboard.Version, family lens.Family, lang i18n.Lang) junitSuite {
