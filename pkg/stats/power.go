@@ -1,9 +1,12 @@
 package stats
 
-import "math"
+import (
+	"math"
+	"sort"
+)
 
-// z80 is the normal quantile at 80%, the power that tests are planned for.
-const z80 = 0.8416212335729143
+// plannedPower is the power that tests are planned for.
+const plannedPower = 0.8
 
 // Direction is the way a treatment is meant to move a rate.
 type Direction int
@@ -14,17 +17,25 @@ const (
 	Down Direction = -1
 )
 
-// Power is the chance that a two-sided test at Alpha detects the control's base
+// Power is the chance that DiffProportions, at Alpha, detects the control's base
 // rate moving by lift (a fraction, negative for a fall) in arms of these sizes.
 func Power(base, lift float64, treated, control int) float64 {
 	if treated <= 0 || control <= 0 {
 		return 0
 	}
-	null, actual := standardErrors(base, lift, float64(treated), float64(control))
-	if null == 0 {
+	moved, nt, nc := min(1, max(0, base+lift)), float64(treated), float64(control)
+	spread := math.Sqrt(moved*(1-moved)/nt + base*(1-base)/nc)
+	if spread == 0 && moved == base {
 		return 0
 	}
-	return math.Erfc((z95*null-math.Abs(lift))/actual/math.Sqrt2) / 2
+	threshold := z95 * spread
+	if min(min(moved, 1-moved)*nt, min(base, 1-base)*nc) < normalCell {
+		// Fisher's test is close to the pooled normal one with a continuity correction, which
+		// holds in full for equal arms and by half for very unequal ones.
+		pooled := (moved*nt + base*nc) / (nt + nc)
+		threshold = z95*math.Sqrt(pooled*(1-pooled)*(1/nt+1/nc)) + (1/nt+1/nc)*(1+min(nt, nc)/max(nt, nc))/4
+	}
+	return math.Erfc((threshold-math.Abs(lift))/spread/math.Sqrt2) / 2
 }
 
 // DetectableLift is the size of the smallest move from the base rate that these arms
@@ -34,7 +45,7 @@ func DetectableLift(base float64, way Direction, treated, control int) (lift flo
 	if way == Up {
 		high = 1 - base
 	}
-	enough := func(size float64) bool { return Power(base, float64(way)*size, treated, control) >= 0.8 }
+	enough := func(size float64) bool { return Power(base, float64(way)*size, treated, control) >= plannedPower }
 	if !enough(high) {
 		return 0, false
 	}
@@ -55,15 +66,8 @@ func NeededSize(base, lift, holdout float64) (people int, ok bool) {
 	if lift == 0 || base+lift < 0 || base+lift > 1 || holdout <= 0 || holdout >= 1 {
 		return 0, false
 	}
-	null, actual := standardErrors(base, lift, 1-holdout, holdout)
-	root := (z95*null + z80*actual) / lift
-	return int(math.Ceil(root * root)), true
-}
-
-// standardErrors gives the difference's standard error with no effect and with the lift.
-func standardErrors(base, lift, treated, control float64) (null, actual float64) {
-	moved := min(1, max(0, base+lift))
-	pooled := (moved*treated + base*control) / (treated + control)
-	return math.Sqrt(pooled * (1 - pooled) * (1/treated + 1/control)),
-		math.Sqrt(moved*(1-moved)/treated + base*(1-base)/control)
+	return sort.Search(math.MaxInt32, func(people int) bool {
+		control := int(math.Round(float64(people) * holdout))
+		return Power(base, lift, people-control, control) >= plannedPower
+	}), true
 }

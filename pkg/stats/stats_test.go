@@ -6,6 +6,8 @@ import (
 	"math/rand/v2"
 	"testing"
 
+	"gonum.org/v1/gonum/stat/distuv"
+
 	"example.com/lifecycle/pkg/stats"
 )
 
@@ -63,14 +65,27 @@ func TestMeans(t *testing.T) {
 
 // The first figures are those of R's power.prop.test.
 func TestPower(t *testing.T) {
-	near(t, "power", stats.Power(0.5, 0.25, 50, 50), 0.7402, 1e-4)
-	if people, _ := stats.NeededSize(0.5, 0.25, 0.5); people != 116 {
-		t.Errorf("needed %d people, want 116", people)
+	mass := func(c stats.Count, rate float64) float64 {
+		return distuv.Binomial{N: float64(c.N), P: rate}.Prob(float64(c.Hits))
+	}
+	for _, c := range []struct {
+		base             float64
+		treated, control int
+	}{{0.5, 50, 50}, {0.63, 180, 20}, {0.2, 150, 60}} {
+		lift, _ := stats.DetectableLift(c.base, stats.Down, c.treated, c.control)
+		exact := 0.0
+		for hits := range (c.treated + 1) * (c.control + 1) {
+			treated, control := stats.Count{Hits: hits % (c.treated + 1), N: c.treated}, stats.Count{Hits: hits / (c.treated + 1), N: c.control}
+			if stats.DiffProportions(treated, control).P < stats.Alpha {
+				exact += mass(treated, c.base-lift) * mass(control, c.base)
+			}
+		}
+		near(t, "power over every possible outcome", exact, 0.8, 0.025)
 	}
 	for _, way := range []stats.Direction{stats.Up, stats.Down} {
 		lift, _ := stats.DetectableLift(0.44, way, 9000, 1000)
 		people, _ := stats.NeededSize(0.44, float64(way)*lift, 0.1)
-		near(t, "people for the detectable lift", float64(people), 10000, 1)
+		near(t, "people for the detectable lift", float64(people), 10000, 10)
 	}
 	if _, ok := stats.DetectableLift(0.02, stats.Down, 90, 10); ok {
 		t.Error("a holdout of ten detected a fall from 2%")

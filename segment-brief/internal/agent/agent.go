@@ -12,6 +12,7 @@ import (
 	"example.com/lifecycle/segment-brief/internal/cohort"
 	"example.com/lifecycle/segment-brief/internal/router"
 	"example.com/lifecycle/segment-brief/internal/tools"
+	"example.com/lifecycle/segment-brief/internal/warehouse"
 )
 
 // Task is a question, with the tools and the context to answer it.
@@ -78,7 +79,7 @@ func (l Loop) Answer(ctx context.Context, task Task) (answer Answer, err error) 
 			return answer, err
 		}
 		if len(reply.ToolCalls) == 0 {
-			answer.Text = seen.vet(reply.Content)
+			answer.Text = seen.vet(thinking().ReplaceAllString(reply.Content, ""))
 			return answer, nil
 		}
 		results, err := runCalls(ctx, task.Tools, reply.ToolCalls, &seen)
@@ -106,8 +107,11 @@ func runCalls(ctx context.Context, box *tools.Box, calls []llm.ToolCall, seen *e
 			return nil, err
 		}
 		results = append(results, llm.ToolResult(asked.ID, string(result)))
-		// An error only echoes what the model wrote, so it vouches for nothing.
-		if _, failed := call.Result.(*tools.Failure); !failed {
+		switch call.Result.(type) {
+		case *tools.Failure: // it only echoes what the model wrote, so it vouches for nothing
+		case *warehouse.Result:
+			seen.queried = append(seen.queried, seen.add(string(result))...)
+		default:
 			seen.add(string(result))
 		}
 		if call.Verdict == tools.Approved {

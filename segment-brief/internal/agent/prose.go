@@ -7,11 +7,14 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+
+	"example.com/lifecycle/pkg/stats"
 )
 
 var (
-	// numberPattern takes the letters before a number too, so that L007 and d30 are known for names.
-	numberPattern = lazyRegexp(`([\pL_]*)(\d+(?:[.,]\d+)*(?:e[-+]\d+)?)(\s*(?:%|por cento|per ?cent|p\.?p\b|pontos?\b|points?\b))?`)
+	numberPattern = lazyRegexp(`\d+(?:[.,]\d+)*(?:e[-+]\d+)?`)
+	// thinking is the scratch work that some local models put before their answer.
+	thinking = lazyRegexp(`(?s)^.*</think>`)
 	// sentencePattern ends a sentence at a line's end, or at a stop that a space follows.
 	sentencePattern = lazyRegexp(`(?m)^[ \t]*\d{1,2}[.)] |.+?(?:[.!?] +|$)`)
 	listMarker      = lazyRegexp(`^[ \t]*\d{1,2}[.)] $`)
@@ -24,24 +27,27 @@ func lazyRegexp(pattern string) func() *regexp.Regexp {
 // evidence is every number that code has shown the model.
 type evidence struct {
 	numbers []float64
-	cut     int // sentences that vet has removed
+	queried []float64 // those of them that run_sql returned
+	cut     int       // sentences that vet has removed
 }
 
-// add takes the numbers in JSON or in plain text.
-func (e *evidence) add(text string) {
-	for _, match := range numberPattern().FindAllStringSubmatch(text, -1) {
+// add takes the numbers in JSON or in plain text, and returns them.
+func (e *evidence) add(text string) []float64 {
+	before := len(e.numbers)
+	for _, digits := range numberPattern().FindAllString(text, -1) {
 		// In JSON a comma separates numbers; in a sentence it may be part of one.
-		for part := range strings.SplitSeq(match[2], ",") {
+		for part := range strings.SplitSeq(digits, ",") {
 			if x, err := strconv.ParseFloat(part, 64); err == nil {
 				e.numbers = append(e.numbers, x)
 			}
 		}
-		if strings.Contains(match[2], ",") {
-			for _, r := range readings(match[2]) {
+		if strings.Contains(digits, ",") {
+			for _, r := range readings(digits) {
 				e.numbers = append(e.numbers, r.value)
 			}
 		}
 	}
+	return e.numbers[before:]
 }
 
 // vet removes each sentence that holds a number with no source.
@@ -57,36 +63,22 @@ func (e *evidence) vet(prose string) string {
 }
 
 func (e *evidence) supports(sentence string) bool {
-	for _, match := range numberPattern().FindAllStringSubmatch(sentence, -1) {
-		name, percent := match[1] != "", match[3] != ""
-		if !name && !slices.ContainsFunc(readings(match[2]), func(r reading) bool { return e.has(r, percent) }) {
+	for _, c := range claimsIn(sentence) {
+		if !slices.ContainsFunc(c.readings, func(r reading) bool { return e.has(r, c.percent) }) {
 			return false
 		}
 	}
 	return true
 }
 
+// has takes "30%" from a 0.3, and from a 30 only where a query may have worked out a percentage:
+// a window of 30 days does not vouch for a lift of 30%.
 func (e *evidence) has(r reading, percent bool) bool {
-	return slices.ContainsFunc(e.numbers, func(x float64) bool {
-		return math.Abs(x-r.value) <= r.rounding || percent && math.Abs(100*x-r.value) <= r.rounding
-	})
-}
-
-// reading is a number as written, and how far rounding may have moved it.
-type reading struct{ value, rounding float64 }
-
-// readings gives a number in both conventions: 1.467 is a count in Portuguese and a fraction in English.
-func readings(text string) []reading {
-	var all []reading
-	for _, marks := range [][2]string{{".", ","}, {",", "."}} {
-		whole, decimals, _ := strings.Cut(text, marks[0])
-		groups := strings.Split(whole, marks[1])
-		if slices.ContainsFunc(groups[1:], func(g string) bool { return len(g) != 3 }) {
-			continue
-		}
-		if x, err := strconv.ParseFloat(strings.Join(groups, "")+"."+decimals, 64); err == nil {
-			all = append(all, reading{x, 0.5*math.Pow10(-len(decimals)) + 1e-9})
-		}
+	among := func(numbers []float64, scale float64) bool {
+		return slices.ContainsFunc(numbers, func(x float64) bool { return math.Abs(scale*x-r.value) <= r.rounding })
 	}
-	return all
+	if percent {
+		return among(e.numbers, 100) || among(e.queried, 1) || r.value == 100*(1-stats.Alpha)
+	}
+	return among(e.numbers, 1)
 }

@@ -107,6 +107,13 @@ func TestValidatorCannotBeTalkedPast(t *testing.T) {
 	}
 }
 
+func TestAWindowThatNobodyCanEnterIsRejected(t *testing.T) {
+	for days, exit := range map[string]int{"3": 1, "14": 0} {
+		serve(t, propose(`"plan", "op": "equals", "value": "monthly"`, `"aula_assistida_d7", "op": "lt", "value": 2`, "entrou_no_segmento", "data_matricula", `"value": 30`, `"value": `+days), llmtest.Text("Done."))
+		ask(t, exit, question, "--model", llmtest.Model, "--no-scan")
+	}
+}
+
 func TestRefusedCallsDoNotEndTheRun(t *testing.T) {
 	server, flags := serve(t, propose(), llmtest.Call("shell", `{}`), llmtest.Call("run_sql", `{"query": `), llmtest.Call("run_sql", `["x"]`),
 		llmtest.Call("run_sql", `{"sql": "SELECT 1"}`), llmtest.Call("run_sql", `{"query": 7}`), llmtest.Text("No luck."))

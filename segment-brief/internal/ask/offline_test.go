@@ -91,7 +91,10 @@ func TestEveryQueryInTheBriefRuns(t *testing.T) {
 		results = append(results, fmt.Sprint(result.Rows))
 	}
 	contains(t, results[0], fmt.Sprint("[true ", got.Cohort.N, " "))
-	contains(t, results[2], fmt.Sprint("[[", got.Cohort.Reachable, " "))
+	// Only the 167 who are still in their first 90 days can be lost at the cohort's rate.
+	contains(t, results[2], fmt.Sprint("[[false ", got.Cohort.Reachable-167, " "), "[true 167 ")
+	contains(t, results[4], "[[1 1671 524]]")
+	contains(t, read(t, got.Brief[0]), "about 74 of the 167 are lost", "less the 1,354 in stronger cohorts | 1,671 | 31.4%", "Only 7 days after sign-up")
 }
 
 func TestEval(t *testing.T) {
@@ -110,6 +113,19 @@ func TestQuestionsThatNameASegment(t *testing.T) {
 		if got := ask(t, 0, asked); strings.ReplaceAll(got.Cohort.Where, `"`, "") != want || len(got.Notes) > 0 {
 			t.Errorf("%s: %s %v", asked, got.Cohort.Where, got.Notes)
 		}
+	}
+}
+
+func TestNoJourneyForOtherPeopleThanThoseAskedAbout(t *testing.T) {
+	data := members(t, "monthly", 0.5)
+	for asked, exit := range map[string]int{
+		"Proponha uma jornada para clientes VIP": 1, "Propose a journey for customers over 50": 1, "Propose a journey for Germany": 1,
+		"Propose a 30 day journey for the riskiest customers": 0, "PROPONHA UMA JORNADA PARA O SEGMENTO CRÍTICO": 0,
+	} {
+		ask(t, exit, append(data, asked)...)
+	}
+	if got := ask(t, 0, append(data, "Propose a journey for those with a monthly fee of at most 30")...); got.Cohort.Where != `"monthly_fee" <= 30` {
+		t.Errorf("got %s", got.Cohort.Where)
 	}
 }
 

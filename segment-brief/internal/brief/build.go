@@ -106,8 +106,11 @@ func (b *builder) headline() {
 		". The proposal is a journey of %s for the %d people within reach, with %s of them held out to measure its effect.",
 		i18n.Count(len(b.Timeline.Sends), "mensagem", "mensagens", "message", "messages"), b.Audience.People, b.share(b.Journey.Holdout))
 	b.doc.Figures = []Figure{rate, {b.count(b.Audience.People), b.T("pessoas ao alcance hoje", "people within reach today")}}
-	if b.base.Stake != "" {
-		b.doc.Figures = append(b.doc.Figures, Figure{b.whole(b.Audience.Value), b.T("em jogo (%s)", "at stake (%s)", b.base.StakeMeaning)})
+	if b.base.Shape == warehouse.Events {
+		b.doc.Figures[1].Label += b.T(", %d delas nos primeiros %d dias", ", %d of them in their first %d days", b.Audience.Undecided, b.base.WindowDays)
+	}
+	if b.base.Stake != "" && b.Audience.Undecided > 0 {
+		b.doc.Figures = append(b.doc.Figures, Figure{b.whole(b.Audience.Value), b.T("em jogo, em dinheiro (%s)", "at stake, in money (%s)", b.base.StakeMeaning)})
 	}
 	if b.Plan.Lift > 0 {
 		b.doc.Figures = append(b.doc.Figures, Figure{cohort.Points(b.Plan.Lift).In(b.Lang), b.T("menor queda que o teste detecta", "smallest fall that the test detects")})
@@ -159,19 +162,23 @@ func (b *builder) stake() {
 			"Of the %d people in the evidence, %d have already left. The journey can still reach %d, and only they count from here on.", b.Cohort.Inside.N, b.Cohort.Inside.Hits, a.People)
 	}
 	b.cite("Quem está ao alcance", "Who is within reach", a.SQL)
-	if undecided := a.People - b.Cohort.Inside.Misses(); b.base.Shape == warehouse.Events {
-		b.say("Só %d delas ainda estão nos primeiros %d dias. As outras passaram dessa fase sem sair, então as contas abaixo são um teto.",
-			"Only %d of them are still in their first %d days. The others came through that phase without leaving, so the figures below are a ceiling.", undecided, b.base.WindowDays)
+	if b.base.Shape == warehouse.Events {
+		b.say("Delas, %d ainda estão nos primeiros %d dias, a fase que a taxa mede. As outras passaram por ela sem sair, e ficam fora das contas abaixo.",
+			"Of them, %d are still in their first %d days, the phase that the rate measures. The others came through it without leaving, and are left out of the figures below.", a.Undecided, b.base.WindowDays)
 	}
-	points := []string{b.T("Se a taxa da coorte se repetir, cerca de %s dessas pessoas se perdem.", "If the cohort's rate repeats, about %s of those people are lost.", b.whole(rate*float64(a.People)))}
+	points := []string{b.T("Se a taxa da coorte se repetir, cerca de %s das %d se perdem.", "If the cohort's rate repeats, about %s of the %d are lost.", b.whole(rate*float64(a.Undecided)), a.Undecided)}
 	if b.base.Stake != "" {
 		points = append(points,
-			b.T("Juntas, somam %s (%s); nessa taxa, %s ficam em risco.", "Together they add up to %s (%s); at that rate, %s is at risk.", b.whole(a.Value), b.base.StakeMeaning, b.whole(rate*a.Value)),
-			b.T("Cada ponto a menos na taxa preserva %s pessoas e %s desse valor.", "Each point off the rate keeps %s people and %s of that value.", b.whole(float64(a.People)/100), b.whole(a.Value/100)))
+			b.T("As %d somam %.2f (%s, na moeda dos dados); nessa taxa, %.2f ficam em risco.", "The %d add up to %.2f (%s, in the data's currency); at that rate, %.2f is at risk.",
+				a.Undecided, a.Value, b.base.StakeMeaning, rate*a.Value),
+			b.T("Cada ponto a menos na taxa preserva %.2f desse valor.", "Each point off the rate keeps %.2f of that.", a.Value/100))
 	}
-	b.add(Block{List: points})
+	if a.Undecided > 0 {
+		b.add(Block{List: points})
+	}
 	if a.Monthly > 0 {
-		b.say("Daqui em diante, entram cerca de %s pessoas por mês.", "From now on, about %s people come in a month.", b.whole(a.Monthly))
+		b.say("Daqui em diante, entram cerca de %s pessoas por mês, e nessa taxa %s delas se perdem.", "From now on, about %s people come in a month, and at that rate %s of them are lost.",
+			b.whole(a.Monthly), b.whole(rate*a.Monthly))
 		b.cite("Quantos entram por mês", "How many come in a month", a.MonthlySQL)
 	}
 }
@@ -182,18 +189,24 @@ func (b *builder) runnersUp() {
 	}
 	var groups []group
 	var queries []string
+	stronger := ""
 	for _, found := range b.Ranking.Cohorts {
 		if found.Inside != b.Cohort.Inside && len(groups) < 4 {
-			groups = append(groups, group{b.base.Sentence(b.Lang, found.Filters), found.Inside, false})
-			queries = append(queries, b.base.CountSQL(len(groups), found.Where))
+			label := b.base.Sentence(b.Lang, found.Filters)
+			if shared := found.Inside.N - found.Own.N; shared > 0 {
+				label += b.T(", fora os %d de coortes mais fortes", ", less the %d in stronger cohorts", shared)
+			}
+			groups = append(groups, group{label, found.Own, false})
+			queries = append(queries, b.base.CountSQL(len(groups), found.Where+stronger))
 		}
+		stronger += "\n  AND (" + found.Where + ") IS NOT TRUE"
 	}
 	b.section("Outras coortes", "Runners-up")
 	if len(groups) == 0 {
 		b.say("Nenhuma outra coorte se destaca por conta própria.", "No other cohort stands out in its own right.")
 		return
 	}
-	b.say("Estas também se destacam, mesmo sem as pessoas que dividem com uma coorte mais forte.", "These stand out too, even without the people whom they share with a stronger cohort.")
+	b.say("Estas também se destacam. Cada uma conta só quem não está em uma coorte mais forte.", "These stand out too. Each counts only those who are in no stronger cohort.")
 	b.add(b.bars(groups))
 	b.cite("As outras coortes", "The runners-up", strings.Join(queries, "\nUNION ALL ")+"\nORDER BY place")
 }

@@ -80,6 +80,10 @@ func (b *builder) buildSheet() *Table {
 	}
 	row("Gatilho", "Trigger", trigger)
 	row("Público", "Audience", b.base.Words(b.Lang, j.Audience.Filters))
+	if day := b.base.KnownOnDay(j.Audience.Filters); day > 0 {
+		row("Quando avaliar", "When to check", b.T("Só %d dias após o cadastro, que passa a ser o dia 0 da jornada. Antes disso a contagem não fechou, e entraria gente demais.",
+			"Only %d days after sign-up, which is then the journey's day 0. Before that the count is not in, and too many would enter.", day))
+	}
 	row("Excluir", "Exclude", strings.Join(j.Audience.Suppression, ", "))
 	row("Divisão aleatória", "Random split", b.T("%s vão para o holdout: marque-os e não envie nada. Os outros %s seguem.",
 		"%s go to the holdout: tag them and send nothing. The other %s go on.", b.share(j.Holdout), b.share(1-j.Holdout)))

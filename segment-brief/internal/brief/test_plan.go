@@ -28,18 +28,27 @@ func (b *builder) test() {
 		b.add(Block{Callout: b.T("Como referência, uma boa jornada levaria a taxa de %s a %s (%s). %s", "As a yardstick, a good journey would take the rate from %s to %s (%s). %s",
 			b.percent(rate), b.percent(rate-plan.Goal), cohort.Points(plan.Goal), b.advice())})
 	}
-	table := &Table{Head: []string{"holdout", b.T("tratados", "treated"), b.T("controle", "control"), b.T("menor queda detectável", "smallest detectable fall")}}
-	for _, d := range append([]experiment.Design{plan.Design}, plan.Larger...) {
-		lift := b.T("nenhuma", "none")
+	table := &Table{Head: []string{"holdout", b.T("tratados", "treated"), b.T("controle", "control"),
+		b.T("menor queda detectável", "smallest detectable fall"), b.T("pessoas para ver %s", "people to see %s", cohort.Points(plan.Goal))}}
+	for _, d := range plan.Choices {
+		lift, share := b.T("nenhuma", "none"), b.share(d.Holdout)
 		if d.Lift > 0 {
 			lift = cohort.Points(d.Lift).In(b.Lang)
 		}
-		table.Rows = append(table.Rows, []string{b.share(d.Holdout), b.count(d.Treated), b.count(d.Control), lift})
+		if d == plan.Design {
+			share = b.T("proposto: %s", "proposed: %s", share)
+		}
+		table.Rows = append(table.Rows, []string{share, b.count(d.Treated), b.count(d.Control), lift, b.count(d.Needed)})
 	}
 	b.add(Block{Table: table})
 	skip := ""
 	if b.base.Shape == warehouse.Events { // so that the readout counts activity in the same days as the evidence
 		skip = fmt.Sprint(" --skip-days ", b.base.FromDay-1)
+	}
+	if b.base.Shape == warehouse.Events && b.Audience.Undecided < plan.Needed {
+		b.say("A tabela conta as %d pessoas ao alcance. Se a jornada só muda quem ainda está nos primeiros %d dias, valem as %d de hoje e as que entrarem: nesse caso, deixe o sorteio ligado por %s.",
+			"The table counts the %d people within reach. If the journey changes only those still in their first %d days, what counts is today's %d and those who come in: in that case, keep the split running for %s.",
+			b.Audience.People, b.base.WindowDays, b.Audience.Undecided, b.waitFor(plan.Needed-b.Audience.Undecided))
 	}
 	if b.base.WindowDays > 0 {
 		b.say("O desfecho leva %d dias para aparecer; antes disso, o teste enxerga menos do que a tabela diz.",
@@ -50,21 +59,28 @@ func (b *builder) test() {
 		"segment-brief export %s --data DATA > audience.csv\nsegment-brief readout --assignment audience.csv --data NEWER_DATA%s", b.JourneyFile, skip)})
 }
 
-// advice says what would be enough to detect the plan's goal.
+// advice says whether the holdout can detect the plan's goal, and what would.
 func (b *builder) advice() string {
-	plan := b.Plan
-	if plan.Detects(plan.Goal) {
+	plan, best := b.Plan, b.Plan.Best()
+	switch usual := plan.Choices[0]; {
+	case plan.Enough(plan.Design) && !plan.Enough(usual):
+		return b.T("Um holdout de %s seria pequeno demais para ver isso; o de %s basta.", "A %s holdout would be too small to see that; the %s one is enough.",
+			b.share(usual.Holdout), b.share(plan.Holdout))
+	case plan.Enough(plan.Design):
 		return b.T("O holdout de %s basta para ver isso.", "The %s holdout is enough to see that.", b.share(plan.Holdout))
+	case plan.Enough(best):
+		return b.T("O holdout de %s é pequeno demais para ver isso; um de %s basta.", "The %s holdout is too small to see that; a %s one is enough.",
+			b.share(plan.Holdout), b.share(best.Holdout))
 	}
-	advice := b.T("O holdout de %s é pequeno demais para ver isso: precisaria de %d pessoas", "The %s holdout is too small to see that: it would need %d people", b.share(plan.Holdout), plan.Needed)
-	if monthly := b.Audience.Monthly; monthly > 0 && plan.Needed > b.Audience.People {
-		months := int(math.Ceil(float64(plan.Needed-b.Audience.People) / monthly))
-		advice += b.T(", ou mais %s de entradas", ", or %s more of entries", i18n.Count(months, "mês", "meses", "month", "months"))
+	return b.T("O público de hoje é pequeno demais para ver isso, com qualquer holdout. Com %s de fora, bastam %d pessoas: deixe o sorteio ligado por %s. Com %s, seriam %d.",
+		"Today's audience is too small to see that, with any holdout. With %s held out, %d people are enough: keep the split running for %s. With %s, it would take %d.",
+		b.share(best.Holdout), best.Needed, b.waitFor(best.Needed-b.Audience.People), b.share(plan.Choices[0].Holdout), plan.Choices[0].Needed)
+}
+
+// waitFor words how long it takes for more people to come in.
+func (b *builder) waitFor(people int) i18n.Message {
+	if b.Audience.Monthly == 0 {
+		return i18n.M("tempo bastante para entrarem mais %d", "long enough for %d more to come in", max(0, people))
 	}
-	for _, d := range plan.Larger {
-		if d.Detects(plan.Goal) {
-			return advice + b.T(". Com o público de hoje, um holdout de %s basta.", ". With today's audience, a %s holdout is enough.", b.share(d.Holdout))
-		}
-	}
-	return advice + b.T(". Com metade no holdout, %d pessoas bastam.", ". With half held out, %d people are enough.", plan.NeededEven)
+	return i18n.Count(max(1, int(math.Ceil(float64(people)/b.Audience.Monthly))), "mês", "meses", "month", "months")
 }

@@ -3,7 +3,6 @@ package cli
 
 import (
 	"context"
-	"slices"
 
 	"github.com/urfave/cli/v2"
 
@@ -13,8 +12,11 @@ import (
 // Run runs the command in args and returns its exit code.
 func Run(ctx context.Context, args []string, streams cmdline.Streams) int {
 	return cmdline.Run(ctx, &cli.App{
-		Name:     "segment-brief",
-		Usage:    "turn a question and customer data into a brief and a journey that passes the linter",
-		Commands: slices.Concat(briefCommands(), dataCommands()),
+		Name:  "segment-brief",
+		Usage: "turn a question and customer data into a brief and a journey that passes the linter",
+		Commands: []*cli.Command{
+			askCommand(), initCommand(), scanCommand(), sqlCommand(), rfmCommand(), exportCommand(), readoutCommand(),
+			routeCommand(), generateCommand(), evalCommand(),
+		},
 	}, args, streams)
 }

@@ -166,8 +166,11 @@ func (t *trace) ending(recordPath string) {
 	t.line(plain, "")
 	if v := run.Approved; v != nil {
 		t.line(t.Bold, t.T("briefing · %s", "brief · %s", run.Base.Words(t.Lang, v.Cohort.Filters)))
-		t.line(plain, t.T("  %s de %s contra %s no resto · %d pessoas na evidência · %d ao alcance", "  %s %s against %s in the rest · %d people in the evidence · %d within reach",
-			run.Base.RateName(), i18n.Percent(record.Cohort.Rate), i18n.Percent(record.Cohort.RestRate), record.Cohort.N, record.Cohort.Reachable))
+		rate := t.T("%s de %s", "%s %s", run.Base.RateName(), i18n.Percent(v.Cohort.Inside.Rate()))
+		if v.Cohort.Rest.N > 0 {
+			rate += t.T(" contra %s no resto", " against %s in the rest", i18n.Percent(v.Cohort.Rest.Rate()))
+		}
+		t.line(plain, t.T("  %s · %d pessoas na evidência · %d ao alcance", "  %s · %d people in the evidence · %d within reach", rate, v.Cohort.Inside.N, v.Audience.People))
 		t.line(t.Dim, "  "+run.Base.Meaning().In(t.Lang))
 		t.line(t.Bold, t.T("jornada: %s · holdout %s · success: %s", "journey: %s · holdout %s · success: %s", v.Journey.ID, fmt.Sprint(v.Journey.Holdout), v.Journey.SuccessMetric))
 		t.line(plain, "  "+brief.Sensitivity(run.Plan).In(t.Lang))

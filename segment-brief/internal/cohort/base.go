@@ -101,8 +101,11 @@ func (b *Base) Select(ctx context.Context, filters []journey.Filter) (Cohort, er
 // Audience is the part of a cohort that a journey can still reach.
 type Audience struct {
 	People int
-	Value  float64 // the sum of the base's Stake column
-	SQL    string
+	// Undecided are those whom the cohort's rate can still befall. With events, the others came
+	// through their first months without leaving; with other data, it is everybody.
+	Undecided int
+	Value     float64 // the sum of the base's Stake column over the undecided
+	SQL       string
 	// Monthly is how many people join the cohort in a month; 0 when the data cannot tell.
 	Monthly    float64
 	MonthlySQL string
@@ -111,14 +114,21 @@ type Audience struct {
 // Reach counts who meets where today. entered names the date on which a person
 // comes in, or is empty.
 func (b *Base) Reach(ctx context.Context, where, entered string) (Audience, error) {
-	value := ""
+	undecided, value := "true", ""
+	if b.Shape == warehouse.Events {
+		undecided = warehouse.Ident(b.Outcome) + " IS NULL"
+	}
 	if b.Stake != "" {
 		value = fmt.Sprintf(", sum(%s)::DOUBLE AS value", warehouse.Ident(b.Stake))
 	}
-	a := Audience{SQL: fmt.Sprintf("SELECT count(*) AS people%s\nFROM %s\nWHERE %s", value, warehouse.AudienceTable, where)}
+	a := Audience{SQL: fmt.Sprintf("SELECT %s AS at_risk, count(*) AS people%s\nFROM %s\nWHERE %s\nGROUP BY ALL ORDER BY ALL", undecided, value, warehouse.AudienceTable, where)}
 	err := b.Warehouse.Query(ctx, a.SQL, func(row []driver.Value) error {
-		if a.People = int(number(row[0])); len(row) > 1 {
-			a.Value = number(row[1])
+		people, value := int(number(row[1])), 0.0
+		if b.Stake != "" {
+			value = number(row[2])
+		}
+		if a.People += people; row[0] == true {
+			a.Undecided, a.Value = people, value
 		}
 		return nil
 	})
@@ -145,4 +155,15 @@ func number(cell driver.Value) float64 {
 // CountSQL counts the people who meet where, as one numbered row of a union.
 func (b *Base) CountSQL(place int, where string) string {
 	return fmt.Sprintf("SELECT %d AS place, count(*) AS n, count(*) FILTER (%s) AS churned FROM %s WHERE %s", place, warehouse.Ident(b.Outcome), warehouse.BaseTable, where)
+}
+
+// KnownOnDay is how many days after sign-up it takes to tell who meets the filters.
+func (b *Base) KnownOnDay(filters []journey.Filter) int {
+	for _, f := range filters {
+		derived := slices.ContainsFunc(b.Features, func(x warehouse.Feature) bool { return x.Name == f.Field && x.Derived })
+		if derived || b.KnownOnDay(f.AnyOf) > 0 {
+			return b.FeatureDays
+		}
+	}
+	return 0
 }

@@ -12,6 +12,7 @@ import (
 // Found is a cohort that a search ranked.
 type Found struct {
 	Cohort
+	Own          stats.Count // those in no better cohort
 	Z, PAdjusted float64
 }
 
@@ -61,7 +62,7 @@ func (b *Base) Search(ctx context.Context, within []journey.Filter, opts scan.Op
 		if err != nil {
 			return nil, err
 		}
-		ranking.Cohorts = append(ranking.Cohorts, Found{Cohort{filters, where, c.Inside, c.Rest}, c.Z, c.PAdjusted})
+		ranking.Cohorts = append(ranking.Cohorts, Found{Cohort{filters, where, c.Inside, c.Rest}, c.Own, c.Z, c.PAdjusted})
 	}
 	return ranking, nil
 }

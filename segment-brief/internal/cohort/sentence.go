@@ -2,7 +2,6 @@ package cohort
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"example.com/lifecycle/pkg/i18n"
@@ -11,9 +10,12 @@ import (
 	"example.com/lifecycle/segment-brief/internal/warehouse"
 )
 
-var bounds = map[journey.Op]i18n.Message{
-	journey.Lte: i18n.M("até", "at most"), journey.Lt: i18n.M("menos de", "under"),
-	journey.Gte: i18n.M("pelo menos", "at least"), journey.Gt: i18n.M("mais de", "over"),
+// bounds word a comparison before what is counted ("mais de 3 pedidos") and after a name ("idade acima de 40").
+var bounds = map[journey.Op]struct{ beforeName, afterName i18n.Message }{
+	journey.Lte: {i18n.M("até", "at most"), i18n.M("até", "up to")},
+	journey.Lt:  {i18n.M("menos de", "under"), i18n.M("abaixo de", "under")},
+	journey.Gte: {i18n.M("pelo menos", "at least"), i18n.M("a partir de", "of at least")},
+	journey.Gt:  {i18n.M("mais de", "over"), i18n.M("acima de", "over")},
 }
 
 // money names the derived features that are amounts. The others count something.
@@ -32,32 +34,45 @@ func (b *Base) Clauses(l i18n.Lang, filters []journey.Filter) []string {
 		switch {
 		case f.Op == journey.Equals && feature.Kind == warehouse.Text:
 			clauses[i] = l.T("%s “%s”", "%s “%s”", label, value)
+		case f.Op == journey.Equals && feature.Event != "" && (value == "0" || value == "1"):
+			clauses[i] = counted(l, f, feature, label)
 		case !bounded || feature.Kind != warehouse.Number:
 			clauses[i] = b.Words(l, filters[i:i+1])
 		case feature.Derived && (feature.Event != "" || !money.In(f.Field)):
 			clauses[i] = counted(l, f, feature, label)
 		default:
-			clauses[i] = l.T("%s de %s %s", "%s %s %s", label, bound, value)
+			clauses[i] = l.Sprintf("%s %s %s", label, bound.afterName, value)
 		}
 	}
 	return clauses
 }
 
-// counted puts the number before what it counts, and avoids "at most 1 orders".
+// counted puts the number before what it counts. An event's name is singular, and the other labels plural.
 func counted(l i18n.Lang, f journey.Filter, feature warehouse.Feature, label string) string {
-	if feature.Event != "" {
-		label = l.T("eventos de %s", "events of %s", label)
-	}
-	switch n, err := strconv.Atoi(f.Values[0]); {
-	case err != nil || n != 1:
-	case f.Op == journey.Lte && f.Field == "frequency":
+	is := func(spellings ...string) bool { return slices.Contains(spellings, string(f.Op)+" "+f.Values[0]) }
+	none, atMostOne, event := is("lte 0", "lt 1", "equals 0"), is("lte 1", "lt 2"), feature.Event != ""
+	switch {
+	case none && event:
+		return l.T("nenhum registro de %s", "no %s", label)
+	case none:
+		return l.T("zero %s", "no %s", label)
+	case atMostOne && event:
+		return l.T("no máximo 1 %s", "at most 1 %s", label)
+	case atMostOne && f.Field == "frequency":
 		return l.T("um único pedido", "a single order")
-	case f.Op == journey.Lte:
+	case atMostOne:
 		return l.T("menos de 2 %s", "under 2 %s", label)
-	case f.Op == journey.Gt:
+	case is("equals 1"):
+		return "1 " + label
+	case is("gt 0", "gte 1") && event:
+		return l.T("pelo menos 1 %s", "at least 1 %s", label)
+	case event:
+		label = l.T("registros de %s", "counts of %s", label)
+	}
+	if is("gt 1") {
 		return l.T("2 ou mais %s", "2 or more %s", label)
 	}
-	return l.Sprintf("%s %s %s", bounds[f.Op], f.Values[0], label)
+	return l.Sprintf("%s %s %s", bounds[f.Op].beforeName, f.Values[0], label)
 }
 
 // Sentence names a cohort in a heading.

@@ -23,7 +23,7 @@ func TestSimulatedPowerAndFalseAlarms(t *testing.T) {
 	for _, c := range []struct {
 		people        int
 		rate, holdout float64
-	}{{546, 0.628, 0.1}, {1200, 0.86, 0.1}, {940, 0.44, 0.1}, {5000, 0.3, 0.1}, {3000, 0.06, 0.5}} {
+	}{{546, 0.628, 0.1}, {1200, 0.86, 0.1}, {940, 0.44, 0.1}, {5000, 0.3, 0.1}, {3000, 0.06, 0.5}, {170, 0.44, 0.5}} {
 		random := rand.New(rand.NewPCG(1, uint64(c.people)))
 		plan := experiment.NewPlan(c.people, c.rate, c.holdout)
 		var controls [40]int
@@ -55,7 +55,7 @@ func TestSimulatedPowerAndFalseAlarms(t *testing.T) {
 			}
 		}
 		t.Logf("%+v: a fall of %.3f found %.1f%% of the time; false alarms %.1f%%", c, plan.Lift, 100*found, 100*alarms)
-		if math.Abs(found-0.8) > 0.05 || alarms < 0.025 || alarms > 0.065 {
+		if math.Abs(found-0.8) > 0.03 || alarms < 0.025 || alarms > 0.065 {
 			t.Errorf("%+v: power %.3f, false alarms %.3f", c, found, alarms)
 		}
 	}
@@ -64,8 +64,16 @@ func TestSimulatedPowerAndFalseAlarms(t *testing.T) {
 func TestNeededPeopleDetectTheGoal(t *testing.T) {
 	plan := experiment.NewPlan(546, 0.628, 0.1)
 	enough := experiment.NewPlan(plan.Needed+10, 0.628, 0.1)
-	if plan.Detects(plan.Goal) || !enough.Detects(plan.Goal) || experiment.NewPlan(plan.Needed-50, 0.628, 0.1).Detects(plan.Goal) {
+	if fewer := experiment.NewPlan(plan.Needed-50, 0.628, 0.1); plan.Enough(plan.Design) || !enough.Enough(enough.Design) || fewer.Enough(fewer.Design) {
 		t.Errorf("%+v, and with the people it asks for, %+v", plan, enough)
+	}
+}
+
+func TestTheHoldoutIsTheSmallestThatIsEnough(t *testing.T) {
+	for people, want := range map[int]float64{100: 0.5, 1000: 0.5, 1300: 0.3, 2000: 0.2, 3000: 0.1} {
+		if got := experiment.HoldoutFor(people, 0.44); got != want {
+			t.Errorf("%d people: got %v, want %v", people, got, want)
+		}
 	}
 }
 

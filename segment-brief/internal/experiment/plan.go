@@ -3,6 +3,7 @@ package experiment
 
 import (
 	"math"
+	"slices"
 
 	"example.com/lifecycle/pkg/stats"
 )
@@ -13,36 +14,49 @@ type Design struct {
 	Treated, Control int
 	// Lift is the smallest fall in the rate that the split detects with 80% power; 0 when none is.
 	Lift float64
+	// Needed is how many people would detect the plan's goal with this holdout.
+	Needed int
 }
+
+// usualHoldouts are the shares that a plan weighs, smallest first.
+var usualHoldouts = []float64{0.1, 0.2, 0.3, 0.5}
 
 // Plan says what a holdout can tell, and what it would take to tell more.
 type Plan struct {
 	Design
 	// Goal is a fall that a good journey could cause: a fifth of the rarer side of the rate.
 	Goal float64
-	// Larger lists the usual holdouts above the planned one.
-	Larger []Design
-	// Needed is how many people detect Goal with the planned holdout, and NeededEven with half held out.
-	Needed, NeededEven int
+	// Choices are the usual holdouts and the planned one, smallest first.
+	Choices []Design
 }
 
-// Detects reports whether the design is sensitive enough for a fall of this size.
-func (d Design) Detects(fall float64) bool { return d.Lift > 0 && d.Lift <= fall }
+// Enough reports whether the design detects the plan's goal with today's audience.
+func (p Plan) Enough(d Design) bool { return d.Lift > 0 && d.Lift <= p.Goal }
+
+// Best is the smallest holdout that is enough. When none is, it is the one that needs the fewest people.
+func (p Plan) Best() Design {
+	if i := slices.IndexFunc(p.Choices, p.Enough); i >= 0 {
+		return p.Choices[i]
+	}
+	return p.Choices[len(p.Choices)-1]
+}
 
 // NewPlan plans a test on people whose outcome happens at rate when nothing is done.
 func NewPlan(people int, rate, holdout float64) Plan {
-	design := func(holdout float64) Design {
-		control := int(math.Round(float64(people) * holdout))
-		lift, _ := stats.DetectableLift(rate, stats.Down, people-control, control)
-		return Design{holdout, people - control, control, lift}
-	}
-	plan := Plan{Design: design(holdout), Goal: min(rate, 1-rate) / 5}
-	for _, larger := range []float64{0.2, 0.3, 0.5} {
-		if larger > holdout {
-			plan.Larger = append(plan.Larger, design(larger))
+	plan := Plan{Goal: min(rate, 1-rate) / 5}
+	for _, share := range slices.Compact(slices.Sorted(slices.Values(append([]float64{holdout}, usualHoldouts...)))) {
+		d := Design{Holdout: share, Control: int(math.Round(float64(people) * share))}
+		d.Treated = people - d.Control
+		d.Lift, _ = stats.DetectableLift(rate, stats.Down, d.Treated, d.Control)
+		d.Needed, _ = stats.NeededSize(rate, -plan.Goal, share)
+		if plan.Choices = append(plan.Choices, d); share == holdout {
+			plan.Design = d
 		}
 	}
-	plan.Needed, _ = stats.NeededSize(rate, -plan.Goal, holdout)
-	plan.NeededEven, _ = stats.NeededSize(rate, -plan.Goal, 0.5)
 	return plan
+}
+
+// HoldoutFor chooses a holdout for an audience.
+func HoldoutFor(people int, rate float64) float64 {
+	return NewPlan(people, rate, usualHoldouts[0]).Best().Holdout
 }

@@ -51,7 +51,8 @@ func (p *plan) readTable(ctx context.Context, table warehouse.Table) (*reading, 
 	}
 	var fields []field
 	for _, c := range columns {
-		fields = append(fields, field{c.Name, c.Kind == warehouse.Number, values[c.Name]})
+		isOutcome := p.Tools.Base != nil && c.Name == p.Tools.Base.Outcome // a 0 or 1 to count by, not to average
+		fields = append(fields, field{c.Name, c.Kind == warehouse.Number && !isOutcome, values[c.Name]})
 	}
 	r := read(p.Question, fields)
 	if activity, _, amount := p.Tools.Data.ActivityTable(); table.Name == activity && amount != "" && !slices.Contains(r.measures, amount) && r.says(revenueWords) {

@@ -47,10 +47,12 @@ func nameStems(name string) []string { return stems(strings.Join(header.Words(na
 
 // Phrases are separated by commas.
 const (
-	negations   = "sem exceto excluindo fora nao without except excluding not non"
-	activeWords = "ativos,active"
-	goneWords   = "inativos,cancelados,cancelaram,evadidos,evadiram,sairam,perdidos,inactive,churned,cancelled,canceled,lapsed,lost"
-	whichWords  = "que segmento,qual segmento,qual o segmento,quais segmentos,que publico,qual publico,quem,entre os,entre as,dentro," +
+	negations     = "sem exceto excluindo fora nao without except excluding not non"
+	audienceWords = "para pros for clientes alunos assinantes usuarios segmento subscribers members segment"
+	boundWords    = "acima abaixo menos over under above below than"
+	activeWords   = "ativos,active"
+	goneWords     = "inativos,cancelados,cancelaram,evadidos,evadiram,sairam,perdidos,inactive,churned,cancelled,canceled,lapsed,lost"
+	whichWords    = "que segmento,qual segmento,qual o segmento,quais segmentos,que publico,qual publico,quem,entre os,entre as,dentro," +
 		"which,what segment,who,among,within"
 	lapseWords    = "nao voltam,nao compram,nao recompram,nao renovam,not come back,not return,not buy,not renew"
 	rfmWords      = "rfm,recencia,recency,quintis,quintil,quintiles"
@@ -100,9 +102,11 @@ var filler = sync.OnceValue(func() map[string]bool {
 		isso eles cada entre dentro mais muito tanto melhor pior maior tao todo todos sim sobre favor agora hoje atual geral disponiveis
 		deve devo devemos deveria deveriamos pode podemos posso quero queria preciso precisamos fazer faca mostre mostrar liste listar diga ver
 		proponha propor proposta sugira sugerir sugestao recomende recomendacao crie criar monte montar desenhe elabore gere escreva
+		prepare desenvolva estruture defina ideia pros pro merece atencao escolher comecar segurar recuperar oportunidade grande bastante crm email whatsapp sms
+		come up put together keep stop pick choose likely loses cancellation enough
 		jornada regua fluxo campanha estrategia acao trabalhar trabalhando priorizar focar atacar reter reduzir diminuir evitar melhorar aumentar
 		compare comparar comparacao diferenca versus vs diagnostique diagnostico analise explique investigue causa motivo razao
-		churn evasao evadem cancela cancelam cancelamento sai saem abandonam retencao ativacao reativacao reativar recompra comprar voltar risco taxa
+		churn evasao evadem cancela cancelam cancelar cancelamento sai saem sair saindo abandonam perde perdem leva retem prestes chance retencao ativacao reativacao reativar recompra comprar voltar risco taxa
 		tamanho coorte amostra segmento publico grupo perfil pessoa cliente aluno usuario assinante comprador base dados numero quantidade
 		media medio distribuicao tipo aquisicao linhas registros
 		the an of in on at to for from by per with and or is are was were be been does do did we i our my us me it its they them their there that this these

@@ -52,10 +52,10 @@ func playbookFor(base *cohort.Base) playbook {
 }
 
 // draft fits the playbook to a cohort.
-func (p *plan) draft(filters []journey.Filter) *journey.Journey {
+func (p *plan) draft(filters []journey.Filter, holdout float64) *journey.Journey {
 	base, book := p.Tools.Base, playbookFor(p.Tools.Base)
-	label := cmp.Or(labelOf(filters), header.Slug(strings.Join(base.Clauses(p.lang, filters), " ")))
-	window := journey.Filter{Field: windowField(base, filters), Op: journey.WithinDays, Values: []string{fmt.Sprint(book.days)}}
+	label := labelOf(filters)
+	window := journey.Filter{Field: windowField(base, filters), Op: journey.WithinDays, Values: []string{fmt.Sprint(max(book.days, 2*base.KnownOnDay(filters)))}}
 	j := &journey.Journey{
 		ID:     p.freeID(header.Slug(book.name.In(p.lang)) + "_" + label),
 		Name:   book.name.In(p.lang) + ": " + i18n.List(base.Clauses(p.lang, filters)).In(p.lang),
@@ -64,12 +64,15 @@ func (p *plan) draft(filters []journey.Filter) *journey.Journey {
 			Segment: label, Filters: append(slices.Clone(filters), window), Suppression: []string{"unsubscribed", "bounced"},
 		},
 		Entry:         journey.Entry{Trigger: "segment"},
-		Holdout:       0.1,
+		Holdout:       holdout,
 		SuccessMetric: book.metric.In(p.lang),
 		Exits: []journey.Exit{
 			{When: journey.OnEvent, Event: cmp.Or(missingEvent(base, filters), book.goal.In(p.lang))},
 			{When: journey.OnTimeout, After: time.Duration(book.days) * journey.Day},
 		},
+	}
+	if day := base.KnownOnDay(filters); day > 0 {
+		j.Description = p.lang.T("Avalie o segmento só %d dias após o cadastro, quando a contagem fecha.", "Check the segment only %d days after sign-up, when the count is in.", day)
 	}
 	for i, t := range book.touches {
 		if i > 0 {
@@ -97,7 +100,7 @@ func windowField(base *cohort.Base, filters []journey.Filter) string {
 func missingEvent(base *cohort.Base, filters []journey.Filter) string {
 	for _, f := range filters {
 		for _, feature := range base.Features {
-			if feature.Name == f.Field && feature.Event != "" && (f.Op == journey.Lte || f.Op == journey.Lt) {
+			if feature.Name == f.Field && feature.Event != "" && (f.Op == journey.Lte || f.Op == journey.Lt || slices.Equal(f.Values, []string{"0"}) && f.Op == journey.Equals) {
 				return feature.Event
 			}
 		}
@@ -105,15 +108,16 @@ func missingEvent(base *cohort.Base, filters []journey.Filter) string {
 	return ""
 }
 
-// labelOf names a cohort by its telling values, which "Yes" and "1" are not.
+// labelOf names a cohort by its telling values, which "Yes" and "1" are not, or else by its columns.
 func labelOf(filters []journey.Filter) string {
-	var values []string
+	var values, fields []string
 	for _, f := range filters {
 		if value := header.Slug(strings.Join(f.Values, " ")); (f.Op == journey.Equals || f.Op == journey.In) && len(value) > 3 && value != "true" && value != "false" {
 			values = append(values, value)
 		}
+		fields = append(fields, header.Slug(f.Field))
 	}
-	return strings.Join(values, "_")
+	return cmp.Or(strings.Join(values, "_"), strings.Join(slices.Compact(fields), "_"))
 }
 
 func (p *plan) freeID(wanted string) string {

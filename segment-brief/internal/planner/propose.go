@@ -1,6 +1,7 @@
 package planner
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -10,6 +11,7 @@ import (
 
 	"example.com/lifecycle/pkg/i18n"
 	"example.com/lifecycle/pkg/journey"
+	"example.com/lifecycle/segment-brief/internal/experiment"
 	"example.com/lifecycle/segment-brief/internal/router"
 	"example.com/lifecycle/segment-brief/internal/tools"
 	"example.com/lifecycle/segment-brief/internal/warehouse"
@@ -42,7 +44,7 @@ func (p *plan) propose(ctx context.Context) error {
 			return err
 		}
 	}
-	return p.submit(ctx, p.draft(filters))
+	return p.submit(ctx, p.draft(filters, experiment.HoldoutFor(*cmp.Or(size.Reachable, &size.N), size.Rate)))
 }
 
 // choose picks the cohort: the one named, the worst of a column named, or the scan's best.
@@ -59,6 +61,11 @@ func (p *plan) choose(ctx context.Context) ([]journey.Filter, error) {
 		p.filters = append(p.filters, journey.Filter{Field: "recency_days", Op: journey.Gt, Values: []string{fmt.Sprint(base.WindowDays)}})
 	}
 	p.unread, p.measures = p.measures, nil // with no cut, a number names nobody
+	if name := p.unknownAudience(); name != "" && !open {
+		p.say("Não achei nos dados quem são os de %q, e uma jornada para outras pessoas não responderia à pergunta. Escreva a coluna e o valor como estão nos dados, ou use um modelo (--model).",
+			"I could not find who %q means in the data, and a journey for other people would not answer the question. Write the column and the value as the data has them, or use a model (--model).", name)
+		return nil, nil
+	}
 	if len(p.groups) > 0 {
 		where, err := base.Where(p.filters)
 		if err != nil {

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
+	"unicode/utf8"
 
 	"example.com/lifecycle/pkg/journey"
 	"example.com/lifecycle/pkg/textfile"
@@ -201,13 +203,17 @@ func (r *reading) readField(f field, whole bool) {
 func (r *reading) readComparison(name string, s span) bool {
 	for _, c := range comparisons {
 		phrase := stems(c.phrase)
-		for _, from := range []int{s.to, s.from - len(phrase) - 1} {
+		starts := []int{s.to, s.from - len(phrase) - 1}
+		if len(phrase) > 0 { // a word or two may stand between: "tenure of at most 12", "over 50 years of age"
+			starts = append(starts, s.to+1, s.from-len(phrase)-2, s.from-len(phrase)-3)
+		}
+		for _, from := range starts {
 			at := from + len(phrase)
 			if from < 0 || at >= len(r.words) || r.used[at] || !slices.Equal(r.words[from:at], phrase) {
 				continue
 			}
 			if value, ok := numeral(textfile.Fold(r.typed[at])); ok {
-				r.use(span{from, at + 1})
+				r.use(span{min(from, s.to), max(at+1, s.from)})
 				r.filters = append(r.filters, journey.Filter{Field: name, Op: c.op, Values: []string{value}})
 				return true
 			}
@@ -225,6 +231,24 @@ func (r *reading) ignored() []string {
 		}
 	}
 	return words
+}
+
+// unknownAudience returns a proper name or a bound that says whom the question is about, and
+// that nothing has read: the VIP in "para clientes VIP". Other unread words are only reported.
+func (r *reading) unknownAudience() string {
+	text := strings.Join(r.typed, " ")
+	shouted := text == strings.ToUpper(text)
+	for i, word := range r.typed {
+		first, _ := utf8.DecodeRuneInString(word)
+		before := r.words[max(0, i-3):i]
+		follows := func(words string) bool {
+			return slices.ContainsFunc(stems(words), func(w string) bool { return slices.Contains(before, w) })
+		}
+		if !r.used[i] && !isFiller(r.words[i]) && (unicode.IsUpper(first) && !shouted && follows(audienceWords) || unicode.IsDigit(first) && follows(boundWords)) {
+			return word
+		}
+	}
+	return ""
 }
 
 // named lists the columns that the question uses.

@@ -49,7 +49,7 @@ func newAxis(column Column, rows rowOrder, floor int) *axis {
 
 // binNumbers fills the axis and returns the groups that one cut or a blank sets apart.
 func (a *axis) binNumbers(numbers []float64, rows rowOrder, floor int) []stats.Count {
-	cuts := cutsOf(numbers)
+	cuts, pair := cutsOf(numbers)
 	blank := len(cuts) + 1
 	a.size = blank + 1
 	counts := make([]stats.Count, a.size)
@@ -84,6 +84,9 @@ func (a *axis) binNumbers(numbers []float64, rows rowOrder, floor int) []stats.C
 			add(term{i + 1, high, 2, 2})
 		}
 		groups = append(groups, below[i+1], minus(below[blank], below[i+1]))
+	}
+	if pair != nil { // a flag reads better as "= 0" than as "<= 0"
+		a.numeric, a.labels = false, append(a.labels, strconv.FormatFloat(pair[1], 'f', -1, 64))
 	}
 	return groups
 }

@@ -9,18 +9,22 @@ import (
 const fewValues = 16
 
 // cutsOf gives every value but the largest where there are few, and otherwise the deciles.
-func cutsOf(numbers []float64) []float64 {
+// pair holds both values of a column that has two.
+func cutsOf(numbers []float64) (cuts, pair []float64) {
 	var distinct []float64
 	for _, x := range numbers {
 		if slices.Contains(distinct, x) || math.IsNaN(x) {
 			continue
 		}
 		if distinct = append(distinct, x); len(distinct) > fewValues {
-			return slices.DeleteFunc(slices.Compact(deciles(numbers)), isInfinite)
+			return slices.DeleteFunc(slices.Compact(deciles(numbers)), isInfinite), nil
 		}
 	}
 	slices.Sort(distinct)
-	return slices.DeleteFunc(distinct[:max(0, len(distinct)-1)], isInfinite)
+	if len(distinct) == 2 && !slices.ContainsFunc(distinct, isInfinite) {
+		return distinct[:1], distinct
+	}
+	return slices.DeleteFunc(distinct[:max(0, len(distinct)-1)], isInfinite), nil
 }
 
 func isInfinite(x float64) bool { return math.IsInf(x, 0) }

@@ -34,7 +34,7 @@ func (s *search) distinct() []Cohort {
 			taken[i] |= members[i]
 		}
 		remaining = minus(remaining, fresh)
-		cohort := Cohort{Inside: c.inside, Rest: minus(s.all, c.inside), Z: c.z, PAdjusted: p}
+		cohort := Cohort{Inside: c.inside, Rest: minus(s.all, c.inside), Own: fresh, Z: c.z, PAdjusted: p}
 		for i, a := range c.axes {
 			cohort.Filters = append(cohort.Filters, a.filters(c.box[i])...)
 		}

@@ -36,7 +36,9 @@ type Column struct {
 type Cohort struct {
 	Filters      []journey.Filter
 	Inside, Rest stats.Count
-	Z            float64
+	// Own is the part of Inside that is in no better cohort.
+	Own stats.Count
+	Z   float64
 	// PAdjusted is Fisher's one-sided p-value, times the number of candidates.
 	PAdjusted float64
 }

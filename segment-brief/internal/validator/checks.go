@@ -3,6 +3,8 @@ package validator
 import (
 	"context"
 	"slices"
+	"strconv"
+	"strings"
 
 	"example.com/lifecycle/pkg/i18n"
 	"example.com/lifecycle/pkg/journey"
@@ -42,7 +44,14 @@ func (v Validator) filterFault(filters []journey.Filter) error {
 	if _, err := v.Base.Where(filters); err != nil {
 		return err
 	}
-	fields := fieldsOf(filters)
+	day := v.Base.KnownOnDay(filters)
+	for _, f := range filters {
+		if days, ok := windowDays(f); ok && f.Field == v.Base.Signup && days < float64(day) {
+			return i18n.M("a janela em %q fecha antes do dia %d, quando se sabe quem atende aos outros filtros, e ninguém entraria",
+				"the window on %q closes before day %d, when it is known who meets the other filters, so nobody would enter", f.Field, day)
+		}
+	}
+	fields := append(fieldsOf(filters), cohort.Entered(filters))
 	if slices.Contains(fields, v.Base.Outcome) {
 		return i18n.M("%q é o próprio desfecho", "%q is the outcome itself", v.Base.Outcome)
 	}
@@ -52,6 +61,14 @@ func (v Validator) filterFault(filters []journey.Filter) error {
 		}
 	}
 	return nil
+}
+
+func windowDays(f journey.Filter) (days float64, ok bool) {
+	length, err := strconv.ParseFloat(strings.Join(f.Values, " "), 64)
+	if f.Op == journey.WithinHours {
+		length /= 24
+	}
+	return length, err == nil && f.Op.HasWindow()
 }
 
 // checkTest makes sure that there is something to measure, and somebody to measure it against.

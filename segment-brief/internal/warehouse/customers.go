@@ -30,6 +30,7 @@ type Customers struct {
 	ValueMeaning i18n.Message
 	Definition   i18n.Message // of the outcome
 	AsOf         time.Time    // the data's last date, if it has dates
+	FeatureDays  int          // with events, how many of the first days the derived features cover
 	FromDay      int          // with events, the first day of the churn window
 	WindowDays   int          // how long an outcome takes to be known; 0 for one table
 

@@ -21,7 +21,7 @@ const maxEventFeatures = 20
 // sign-up, and the outcome from a later window.
 func (b *builder) fromEvents(ctx context.Context) (base, audience string, err error) {
 	c, churn := b.c, b.config.Churn.WithDefaults()
-	c.FromDay, c.WindowDays = churn.FromDay, churn.ToDay
+	c.FeatureDays, c.FromDay, c.WindowDays = churn.FeatureDays, churn.FromDay, churn.ToDay
 	c.Definition = i18n.M("churn: nenhuma atividade do dia %d ao dia %d após o cadastro; atributos só dos primeiros %d dias",
 		"churn: no activity from day %d to day %d after sign-up; features from the first %d days only", churn.FromDay, churn.ToDay, churn.FeatureDays)
 	all, err := b.activityRows(ctx)
