@@ -45,11 +45,7 @@ func (b *builder) test() {
 	if b.base.Shape == warehouse.Events { // so that the readout counts activity in the same days as the evidence
 		skip = fmt.Sprint(" --skip-days ", b.base.FromDay-1)
 	}
-	if b.base.Shape == warehouse.Events && b.Audience.Undecided < plan.Needed {
-		b.say("A tabela conta as %d pessoas ao alcance. Se a jornada só muda quem ainda está nos primeiros %d dias, valem as %d de hoje e as que entrarem: nesse caso, deixe o sorteio ligado por %s.",
-			"The table counts the %d people within reach. If the journey changes only those still in their first %d days, what counts is today's %d and those who come in: in that case, keep the split running for %s.",
-			b.Audience.People, b.base.WindowDays, b.Audience.Undecided, b.waitFor(plan.Needed-b.Audience.Undecided))
-	}
+	b.wait()
 	if b.base.WindowDays > 0 {
 		b.say("O desfecho leva %d dias para aparecer; antes disso, o teste enxerga menos do que a tabela diz.",
 			"The outcome takes %d days to show; before then, the test sees less than the table says.", b.base.WindowDays)
@@ -72,15 +68,19 @@ func (b *builder) advice() string {
 		return b.T("O holdout de %s é pequeno demais para ver isso; um de %s basta.", "The %s holdout is too small to see that; a %s one is enough.",
 			b.share(plan.Holdout), b.share(best.Holdout))
 	}
-	return b.T("O público de hoje é pequeno demais para ver isso, com qualquer holdout. Com %s de fora, bastam %d pessoas: deixe o sorteio ligado por %s. Com %s, seriam %d.",
-		"Today's audience is too small to see that, with any holdout. With %s held out, %d people are enough: keep the split running for %s. With %s, it would take %d.",
-		b.share(best.Holdout), best.Needed, b.waitFor(best.Needed-b.Audience.People), b.share(plan.Choices[0].Holdout), plan.Choices[0].Needed)
+	return b.T("O público de hoje é pequeno demais para ver isso, com qualquer holdout. Com %s de fora, bastam %d pessoas; com %s, seriam %d.",
+		"Today's audience is too small to see that, with any holdout. With %s held out, %d people are enough; with %s, it would take %d.",
+		b.share(best.Holdout), best.Needed, b.share(plan.Choices[0].Holdout), plan.Choices[0].Needed)
 }
 
-// waitFor words how long it takes for more people to come in.
-func (b *builder) waitFor(people int) i18n.Message {
-	if b.Audience.Monthly == 0 {
-		return i18n.M("tempo bastante para entrarem mais %d", "long enough for %d more to come in", max(0, people))
+// wait says how long the split must run to gather enough people whom the rate can still befall.
+func (b *builder) wait() {
+	a := b.Audience
+	if a.Monthly == 0 || a.Undecided >= b.Plan.Needed {
+		return
 	}
-	return i18n.Count(max(1, int(math.Ceil(float64(people)/b.Audience.Monthly))), "mês", "meses", "month", "months")
+	months := int(math.Ceil(float64(b.Plan.Needed-a.Undecided) / a.Monthly))
+	b.say("Hoje há %d pessoas na fase que a taxa mede. Para juntar %d delas, deixe o sorteio ligado por %s.",
+		"Today %d people are in the phase that the rate measures. To gather %d of them, keep the split running for %s.",
+		a.Undecided, b.Plan.Needed, i18n.Count(months, "mês", "meses", "month", "months"))
 }

@@ -77,6 +77,10 @@ func runExport(c *cli.Context) error {
 		return err
 	}
 	printNotes(c, data)
+	if c.IsSet("date") && split.Date.Before(base.AsOf) {
+		fmt.Fprintln(c.App.ErrWriter, cmdline.Lang(c).T("nota: o público é o de %s, depois de --date; para ler um teste que já rodou, use o arquivo exportado na época",
+			"note: the audience is that of %s, after --date; to read a test that has already run, use the file exported then", base.AsOf.Format(time.DateOnly)))
+	}
 	noteSynthetic(c)
 	fmt.Fprintln(c.App.ErrWriter, cmdline.Lang(c).T("%d no tratamento e %d no holdout. Envie só para arm = treatment, e aplique lá as supressões da jornada.",
 		"%d in treatment and %d in the holdout. Send only to arm = treatment, and apply the journey's suppressions there.", sizes[experiment.Treatment], sizes[experiment.Holdout]))

@@ -55,6 +55,9 @@ func playbookFor(base *cohort.Base) playbook {
 func (p *plan) draft(filters []journey.Filter, holdout float64) *journey.Journey {
 	base, book := p.Tools.Base, playbookFor(p.Tools.Base)
 	label := labelOf(filters)
+	if base.Shape == warehouse.Orders && len(filters) == 1 { // "um_unico_pedido" says more than "frequency"
+		label = header.Slug(base.Clauses(p.lang, filters)[0])
+	}
 	window := journey.Filter{Field: windowField(base, filters), Op: journey.WithinDays, Values: []string{fmt.Sprint(max(book.days, 2*base.KnownOnDay(filters)))}}
 	j := &journey.Journey{
 		ID:     p.freeID(header.Slug(book.name.In(p.lang)) + "_" + label),
