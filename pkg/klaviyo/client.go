@@ -3,20 +3,19 @@
 package klaviyo
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"math/rand/v2"
-	"net"
 	"net/http"
 	"net/url"
 	"strconv"
 	"strings"
 	"time"
+
+	"example.com/lifecycle/pkg/httpcall"
 )
 
 // Revision is the version of the API that this suite is written against.
@@ -46,7 +45,6 @@ func FromEnv(getenv func(string) string) Config {
 type Client struct {
 	key     string
 	base    *url.URL
-	http    *http.Client
 	pace    *pacer
 	backoff time.Duration
 }
@@ -57,22 +55,14 @@ func New(config Config) (*Client, error) {
 	if key == "" {
 		return nil, errors.New("KLAVIYO_API_KEY is not set; create a private key in Klaviyo, under Settings > API keys")
 	}
-	base, err := url.Parse(strings.TrimSuffix(strings.TrimRight(cmp.Or(config.BaseURL, "https://a.klaviyo.com"), "/"), "/api"))
-	if err != nil || base.Host == "" {
-		return nil, errors.New("KLAVIYO_BASE_URL is not a URL such as https://a.klaviyo.com")
+	address := strings.TrimSuffix(strings.TrimRight(cmp.Or(config.BaseURL, "https://a.klaviyo.com"), "/"), "/api")
+	if err := httpcall.CheckURL("KLAVIYO_BASE_URL", address); err != nil {
+		return nil, err
 	}
-	local := base.Hostname() == "localhost" || net.ParseIP(base.Hostname()).IsLoopback()
-	if base.Scheme != "https" && (base.Scheme != "http" || !local) {
-		return nil, errors.New("KLAVIYO_BASE_URL must start with https://, or the key would travel in the clear")
-	}
+	base, _ := url.Parse(address) // just checked
 	c := &Client{key: key, base: base, pace: &pacer{off: config.Impatient}, backoff: time.Second}
 	if config.Impatient {
 		c.backoff = time.Millisecond
-	}
-	c.http = &http.Client{
-		Timeout: time.Minute,
-		// The API does not redirect, and the key goes nowhere else.
-		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}
 	return c, nil
 }
@@ -86,20 +76,11 @@ func (c *Client) Get(ctx context.Context, path string, query url.Values, reply a
 // or a 503, which Klaviyo did not act on. After any other [ErrUnavailable] the
 // write may or may not have happened.
 func (c *Client) Post(ctx context.Context, path string, body, reply any) error {
-	return c.write(ctx, http.MethodPost, path, body, reply)
-}
-
-// Patch is [Client.Post] for a change to a resource.
-func (c *Client) Patch(ctx context.Context, path string, body, reply any) error {
-	return c.write(ctx, http.MethodPatch, path, body, reply)
-}
-
-func (c *Client) write(ctx context.Context, method, path string, body, reply any) error {
 	payload, err := json.Marshal(body)
 	if err != nil {
 		return err
 	}
-	return c.call(ctx, method, path, "", payload, reply)
+	return c.call(ctx, http.MethodPost, path, "", payload, reply)
 }
 
 // encode spells a space %20, as Klaviyo's filter guide does.
@@ -114,7 +95,8 @@ func (c *Client) call(ctx context.Context, method, path, query string, payload [
 		if err := c.pace.wait(ctx, method, path); err != nil {
 			return err
 		}
-		status, header, body, err := c.send(ctx, method, target, payload)
+		answer, err := c.send(ctx, method, target, payload)
+		status, body := answer.Status, answer.Body
 		if ctx.Err() != nil {
 			return ctx.Err()
 		}
@@ -130,14 +112,12 @@ func (c *Client) call(ctx context.Context, method, path, query string, payload [
 		failure := c.failure(method+" "+path, status, body, err)
 		untouched := status == http.StatusTooManyRequests || status == http.StatusServiceUnavailable
 		repeatable := untouched || method == http.MethodGet && errors.Is(failure, ErrUnavailable)
-		delay := c.delay(attempt, header)
+		delay := c.delay(attempt, answer.Header)
 		if !repeatable || attempt == attempts || delay > maxRetryAfter {
 			return failure
 		}
-		select {
-		case <-time.After(delay):
-		case <-ctx.Done():
-			return ctx.Err()
+		if err := httpcall.Wait(ctx, delay); err != nil {
+			return err
 		}
 	}
 }
@@ -152,25 +132,10 @@ func (c *Client) delay(attempt int, header http.Header) time.Duration {
 	return wait + rand.N(c.backoff/2)
 }
 
-func (c *Client) send(ctx context.Context, method, target string, payload []byte) (int, http.Header, []byte, error) {
-	request, err := http.NewRequestWithContext(ctx, method, target, bytes.NewReader(payload))
-	if err != nil {
-		return 0, nil, nil, err
-	}
-	request.Header.Set("Authorization", "Klaviyo-API-Key "+c.key)
-	request.Header.Set("Revision", Revision)
-	request.Header.Set("Accept", mediaType)
+func (c *Client) send(ctx context.Context, method, target string, payload []byte) (httpcall.Reply, error) {
+	header := http.Header{"Authorization": {"Klaviyo-API-Key " + c.key}, "Revision": {Revision}, "Accept": {mediaType}}
 	if payload != nil {
-		request.Header.Set("Content-Type", mediaType)
+		header.Set("Content-Type", mediaType)
 	}
-	response, err := c.http.Do(request)
-	if err != nil {
-		return 0, nil, nil, errors.Unwrap(err) // without the URL, whose filter may name a customer
-	}
-	defer response.Body.Close()
-	body, err := io.ReadAll(io.LimitReader(response.Body, maxReplyBytes))
-	if err != nil {
-		return 0, nil, nil, err
-	}
-	return response.StatusCode, response.Header, body, nil
+	return httpcall.Request{Method: method, URL: target, Header: header, Body: payload, Timeout: time.Minute, MaxReply: maxReplyBytes}.Do(ctx)
 }

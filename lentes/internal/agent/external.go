@@ -1,15 +1,15 @@
 package agent
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"net/url"
 	"time"
+
+	"example.com/lifecycle/pkg/httpcall"
 )
 
 const (
@@ -21,8 +21,8 @@ const (
 // session's tools by asking for calls in its answers, so it needs no way to
 // reach lentes and no state of its own.
 type External struct {
-	url, name, token string
-	client           *http.Client
+	name string
+	call httpcall.Request
 }
 
 type externalRequest struct {
@@ -55,14 +55,16 @@ func NewExternal(endpoint, token string) (*External, error) {
 	if err != nil || u.Host == "" || (u.Scheme != "http" && u.Scheme != "https") {
 		return nil, errors.New("the agent's URL must look like http://127.0.0.1:8000/agent")
 	}
+	header := http.Header{"Content-Type": {"application/json"}}
+	if token != "" {
+		if err := httpcall.CheckURL("with LENTES_AGENT_TOKEN set, the agent's address", endpoint); err != nil {
+			return nil, err
+		}
+		header.Set("Authorization", "Bearer "+token)
+	}
 	return &External{
-		url: endpoint, token: token,
 		name: u.Scheme + "://" + u.Host + u.Path, // a password or a query may be a secret
-		client: &http.Client{
-			Timeout:       2 * time.Minute,
-			Transport:     &http.Transport{Proxy: http.ProxyFromEnvironment, MaxIdleConnsPerHost: 256, IdleConnTimeout: time.Minute},
-			CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-		},
+		call: httpcall.Request{Method: http.MethodPost, URL: endpoint, Header: header, Timeout: 2 * time.Minute, MaxReply: maxExternalBytes},
 	}, nil
 }
 
@@ -95,29 +97,16 @@ func (e *External) Answer(ctx context.Context, s *Session) (Reply, error) {
 }
 
 func (e *External) ask(ctx context.Context, request externalRequest) (answer externalAnswer, err error) {
-	post, err := http.NewRequestWithContext(ctx, http.MethodPost, e.url, bytes.NewReader(encode(request)))
-	if err != nil {
-		return answer, err
-	}
-	post.Header.Set("Content-Type", "application/json")
-	if e.token != "" {
-		post.Header.Set("Authorization", "Bearer "+e.token)
-	}
-	response, err := e.client.Do(post)
-	if err != nil {
-		return answer, errors.Unwrap(err) // the wrapper only adds the URL
-	}
-	defer func() { _ = response.Body.Close() }()
-	body, err := io.ReadAll(io.LimitReader(response.Body, maxExternalBytes+1))
+	call := e.call
+	call.Body = encode(request)
+	reply, err := call.Do(ctx)
 	switch {
 	case err != nil:
 		return answer, err
-	case response.StatusCode != http.StatusOK:
-		return answer, fmt.Errorf("it answered HTTP %s", response.Status)
-	case len(body) > maxExternalBytes:
-		return answer, errors.New("its answer is over 1 MiB")
-	case json.Unmarshal(body, &answer) != nil || (answer.Reply == nil) == (len(answer.Calls) == 0):
-		return answer, fmt.Errorf(`it must answer either {"reply": {"text": "…"}} or {"calls": [{"tool": "…", "args": {…}}]}, not %.120q`, body)
+	case reply.Status != http.StatusOK:
+		return answer, fmt.Errorf("it answered HTTP %d %s", reply.Status, http.StatusText(reply.Status))
+	case json.Unmarshal(reply.Body, &answer) != nil || (answer.Reply == nil) == (len(answer.Calls) == 0):
+		return answer, fmt.Errorf(`it must answer either {"reply": {"text": "…"}} or {"calls": [{"tool": "…", "args": {…}}]}, not %.120q`, reply.Body)
 	}
 	return answer, nil
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"example.com/lifecycle/lentes/internal/shop"
+	"example.com/lifecycle/pkg/httpcall"
 )
 
 // Receipt is the result of a tool that writes.
@@ -123,13 +124,9 @@ func (d Desk) SendPending(ctx context.Context) error {
 
 // KeepSending calls SendPending now and at each interval, until ctx ends.
 func (d Desk) KeepSending(ctx context.Context, interval time.Duration, warn func(error)) {
-	for ctx.Err() == nil {
+	for wait := time.Duration(0); httpcall.Wait(ctx, wait) == nil; wait = interval {
 		if err := d.SendPending(ctx); err != nil && ctx.Err() == nil {
 			warn(err)
-		}
-		select {
-		case <-time.After(interval):
-		case <-ctx.Done():
 		}
 	}
 }

@@ -3,19 +3,17 @@
 package braintrust
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
-	"net"
 	"net/http"
 	"net/url"
-	"strconv"
 	"strings"
 	"time"
+
+	"example.com/lifecycle/pkg/httpcall"
 )
 
 const (
@@ -34,10 +32,7 @@ type Config struct {
 }
 
 // Client talks to one Braintrust project.
-type Client struct {
-	config Config
-	http   *http.Client
-}
+type Client struct{ config Config }
 
 // New checks the configuration. It makes no request.
 func New(config Config) (*Client, error) {
@@ -46,14 +41,10 @@ func New(config Config) (*Client, error) {
 	}
 	config.BaseURL = strings.TrimSuffix(strings.TrimRight(cmp.Or(config.BaseURL, "https://api.braintrust.dev"), "/"), "/v1")
 	config.Backoff = cmp.Or(config.Backoff, 500*time.Millisecond)
-	u, err := url.Parse(config.BaseURL)
-	if err != nil || u.Host == "" || u.Scheme != "https" && (u.Scheme != "http" || u.Hostname() != "localhost" && !net.ParseIP(u.Hostname()).IsLoopback()) {
-		return nil, errors.New("BRAINTRUST_API_URL must be an https:// URL, or http:// on this machine")
+	if err := httpcall.CheckURL("BRAINTRUST_API_URL", config.BaseURL); err != nil {
+		return nil, err
 	}
-	return &Client{config, &http.Client{
-		Timeout:       time.Minute,
-		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-	}}, nil
+	return &Client{config}, nil
 }
 
 // object is a project, a dataset or an experiment to be made.
@@ -106,41 +97,27 @@ func (c *Client) post(ctx context.Context, path string, payload any) ([]byte, er
 	if err != nil {
 		return nil, err
 	}
+	request := httpcall.Request{
+		Method: http.MethodPost, URL: c.config.BaseURL + path, Body: encoded, Timeout: time.Minute, MaxReply: batchBytes,
+		Header: http.Header{"Authorization": {"Bearer " + c.config.Key}, "Content-Type": {"application/json"}},
+	}
 	for attempt := 1; ; attempt++ {
-		body, status, wait, err := c.send(ctx, path, encoded)
-		passing := err != nil || status == http.StatusTooManyRequests || status >= http.StatusInternalServerError
+		reply, err := request.Do(ctx)
+		temporary := err != nil || reply.Status == http.StatusTooManyRequests || reply.Status >= http.StatusInternalServerError
 		switch {
-		case err == nil && status == http.StatusOK:
-			return body, nil
-		case status == http.StatusUnauthorized || status == http.StatusForbidden:
+		case reply.Status == http.StatusOK:
+			return reply.Body, nil
+		case reply.Status == http.StatusUnauthorized || reply.Status == http.StatusForbidden:
 			err = errors.New("the key was refused; check BRAINTRUST_API_KEY")
 		case err == nil:
-			err = fmt.Errorf("HTTP %d: %.200q", status, bytes.ReplaceAll(bytes.TrimSpace(body), []byte(c.config.Key), []byte("[key]")))
+			err = fmt.Errorf("HTTP %d: %.200q", reply.Status, strings.ReplaceAll(strings.TrimSpace(string(reply.Body)), c.config.Key, "[key]"))
 		}
-		if !passing || attempt == attempts || wait > maxRetryAfter {
+		wait, _ := time.ParseDuration(reply.Header.Get("Retry-After") + "s") // absent is 0
+		if !temporary || attempt == attempts || wait > maxRetryAfter {
 			return nil, fmt.Errorf("POST %s to Braintrust: %w", path, err)
 		}
-		select {
-		case <-time.After(cmp.Or(wait, c.config.Backoff<<(attempt-1))):
-		case <-ctx.Done():
-			return nil, ctx.Err()
+		if err := httpcall.Wait(ctx, cmp.Or(wait, c.config.Backoff<<(attempt-1))); err != nil {
+			return nil, err
 		}
 	}
-}
-
-func (c *Client) send(ctx context.Context, path string, payload []byte) (body []byte, status int, retryAfter time.Duration, err error) {
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, c.config.BaseURL+path, bytes.NewReader(payload))
-	if err != nil {
-		return nil, 0, 0, err
-	}
-	request.Header.Set("Authorization", "Bearer "+c.config.Key)
-	request.Header.Set("Content-Type", "application/json")
-	response, err := c.http.Do(request)
-	if err != nil {
-		return nil, 0, 0, errors.Unwrap(err) // the wrapper only repeats the path
-	}
-	defer func() { _ = response.Body.Close() }()
-	seconds, _ := strconv.ParseFloat(response.Header.Get("Retry-After"), 64)
-	body, err = io.ReadAll(io.LimitReader(response.Body, batchBytes))
-	return body, response.StatusCode, time.Duration(seconds * float64(time.Second)), err
 }

@@ -17,6 +17,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"example.com/lifecycle/pkg/httpcall"
 	rest "example.com/lifecycle/pkg/klaviyo"
 )
 
@@ -137,10 +138,8 @@ func (s *server) call(ctx context.Context, tool string, args arguments, reply an
 		if !errors.Is(err, rest.ErrUnavailable) || attempt == attempts {
 			return err
 		}
-		select {
-		case <-time.After(s.config.Backoff << attempt):
-		case <-ctx.Done():
-			return ctx.Err()
+		if err := httpcall.Wait(ctx, s.config.Backoff<<attempt); err != nil {
+			return err
 		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"example.com/lifecycle/lentes/internal/store"
+	"example.com/lifecycle/pkg/httpcall"
 	"example.com/lifecycle/pkg/llm"
 )
 
@@ -99,7 +100,7 @@ func (b *Base) embed(ctx context.Context, batch []storedPassage) error {
 // EmbedAll is Embed, waiting for a slot whenever there is none.
 func (b *Base) EmbedAll(ctx context.Context, done func(passages int)) error {
 	for {
-		if err := b.Embed(ctx, done); !errors.Is(err, ErrNoSlot) || !pause(ctx, pollEvery) {
+		if err := b.Embed(ctx, done); !errors.Is(err, ErrNoSlot) || httpcall.Wait(ctx, pollEvery) != nil {
 			return err
 		}
 	}
@@ -113,7 +114,7 @@ func (b *Base) EmbedInBackground(ctx context.Context, report func(error)) (stop 
 	var running sync.WaitGroup
 	running.Go(func() {
 		var covered int64 // ids only grow, so there is work when the last one changes
-		for wait := time.Duration(0); b.provider != nil && pause(ctx, wait); {
+		for wait := time.Duration(0); b.provider != nil && httpcall.Wait(ctx, wait) == nil; {
 			last, err := store.One(ctx, b.db, store.Column[int64], `SELECT COALESCE(MAX(id) + 1, 0) FROM passages`)
 			if err == nil && last != covered {
 				err = b.EmbedAll(ctx, func(int) {})
@@ -129,15 +130,5 @@ func (b *Base) EmbedInBackground(ctx context.Context, report func(error)) (stop 
 	return func() {
 		cancel()
 		running.Wait()
-	}
-}
-
-// pause waits, and reports false if ctx ends first.
-func pause(ctx context.Context, wait time.Duration) bool {
-	select {
-	case <-ctx.Done():
-		return false
-	case <-time.After(wait):
-		return true
 	}
 }

@@ -1,7 +1,6 @@
 package site
 
 import (
-	"bytes"
 	"context"
 	"crypto/hmac"
 	"crypto/sha256"
@@ -9,14 +8,13 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"net"
 	"net/http"
-	"net/url"
 	"strconv"
 	"strings"
 	"time"
 
 	"example.com/lifecycle/lentes/internal/shop"
+	"example.com/lifecycle/pkg/httpcall"
 )
 
 // Webhook posts writes to the shop, signed as the Standard Webhooks
@@ -25,26 +23,19 @@ import (
 type Webhook struct {
 	url    string
 	secret []byte
-	client *http.Client
 }
 
 // NewWebhook checks the address, and the base64 secret that may start "whsec_".
 func NewWebhook(address, secret string) (*Webhook, error) {
-	u, err := url.Parse(address)
-	if err != nil || u.Host == "" || u.Scheme != "https" && (u.Scheme != "http" || !isLoopback(u.Hostname())) {
-		return nil, errors.New("the webhook must be an https:// URL, or http:// on this machine")
+	if err := httpcall.CheckURL("the webhook", address); err != nil {
+		return nil, err
 	}
 	key, err := base64.StdEncoding.DecodeString(strings.TrimPrefix(strings.TrimSpace(secret), "whsec_"))
 	if err != nil || len(key) < 24 {
 		return nil, errors.New("LENTES_WEBHOOK_SECRET must be 24 bytes or more in base64; make one with 'openssl rand -base64 32'")
 	}
-	return &Webhook{address, key, &http.Client{
-		Timeout:       10 * time.Second,
-		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-	}}, nil
+	return &Webhook{address, key}, nil
 }
-
-func isLoopback(host string) bool { return host == "localhost" || net.ParseIP(host).IsLoopback() }
 
 // Send implements shop.Writer. A write that is sent again has the same webhook-id.
 func (h *Webhook) Send(ctx context.Context, w shop.Write) error {
@@ -56,24 +47,21 @@ func (h *Webhook) Send(ctx context.Context, w shop.Write) error {
 	if err != nil {
 		return err
 	}
-	post, err := http.NewRequestWithContext(ctx, http.MethodPost, h.url, bytes.NewReader(body))
-	if err != nil {
-		return err
-	}
 	now := strconv.FormatInt(time.Now().Unix(), 10)
 	mac := hmac.New(sha256.New, h.secret)
 	mac.Write([]byte(w.ID + "." + now + "." + string(body)))
-	post.Header.Set("Content-Type", "application/json")
-	post.Header.Set("Webhook-Id", w.ID)
-	post.Header.Set("Webhook-Timestamp", now)
-	post.Header.Set("Webhook-Signature", "v1,"+base64.StdEncoding.EncodeToString(mac.Sum(nil)))
-	response, err := h.client.Do(post)
+	reply, err := httpcall.Request{
+		Method: http.MethodPost, URL: h.url, Body: body, Timeout: 10 * time.Second, MaxReply: 1 << 20,
+		Header: http.Header{
+			"Content-Type": {"application/json"}, "Webhook-Id": {w.ID}, "Webhook-Timestamp": {now},
+			"Webhook-Signature": {"v1," + base64.StdEncoding.EncodeToString(mac.Sum(nil))},
+		},
+	}.Do(ctx)
 	if err != nil {
-		return fmt.Errorf("the webhook: %w", errors.Unwrap(err)) // without the URL, which may hold a secret
+		return fmt.Errorf("the webhook: %w", err)
 	}
-	_ = response.Body.Close()
-	if response.StatusCode/100 != 2 {
-		return fmt.Errorf("the webhook answered HTTP %s", response.Status)
+	if reply.Status/100 != 2 {
+		return fmt.Errorf("the webhook answered HTTP %d", reply.Status)
 	}
 	return nil
 }
