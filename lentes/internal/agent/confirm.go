@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -26,12 +27,12 @@ func (s *Session) confirmation(line Line, item shop.Item) (string, error) {
 		} else if slices.ContainsFunc(speech.Sentences(t.Reply.Text), speech.AsksCondition) {
 			open = names(t.Reply.Text, item)
 		}
-		if !open {
+		if !open || s.namesOnlyOthers(answer, item, t.Asked) {
 			continue
 		}
 		// A bare "yes" means something only after the fixed question: the
 		// agent's own could have been "is it damaged?".
-		switch speech.Condition(answer, t.Reply.Text, fixed) {
+		switch speech.Condition(withoutName(answer, item), t.Reply.Text, fixed) {
 		case speech.Denied:
 			return "", refuse(ConditionDenied, "The shopper said %q, which does not confirm that the item is unused. Only a person can take it from here.", answer)
 		case speech.Confirmed:
@@ -50,6 +51,26 @@ func (s *Session) confirmation(line Line, item shop.Item) (string, error) {
 	return "", refuse(NeedsConfirmation, "Not started yet. A question on the item's condition will end your reply; ask nothing yourself, and call again after the shopper answers.")
 }
 
+// namesOnlyOthers reports an answer for some of the items asked about, but not for this one.
+func (s *Session) namesOnlyOthers(answer string, item shop.Item, asked []Line) bool {
+	mentions := func(it shop.Item) bool { return speech.Shared(speech.Keywords(it.Name), answer) > 0 }
+	return !mentions(item) && slices.ContainsFunc(asked, func(l Line) bool { return mentions(s.itemOf(l)) })
+}
+
+func (s *Session) itemOf(line Line) shop.Item {
+	order, _ := s.account.Order(line.Order)
+	item, _ := order.Item(line.SKU)
+	return item
+}
+
+// withoutName keeps "Jeans Lavado" from reading as a washed item.
+func withoutName(answer string, item shop.Item) string {
+	if item.Name == "" {
+		return answer
+	}
+	return regexp.MustCompile(`(?i)`+regexp.QuoteMeta(item.Name)).ReplaceAllString(answer, "item")
+}
+
 func names(text string, item shop.Item) bool {
 	name := speech.Keywords(item.Name)
 	return len(name) > 0 && speech.Shared(name, text) == len(name)
@@ -60,9 +81,7 @@ func names(text string, item shop.Item) bool {
 func (s *Session) withConditionQuestion(text string) string {
 	var items []string
 	for _, line := range s.turn.Asked {
-		order, _ := s.account.Order(line.Order)
-		item, _ := order.Item(line.SKU)
-		items = append(items, item.Name+" (#"+strings.TrimLeft(order.Number, "#")+")")
+		items = append(items, s.itemOf(line).Name+" (#"+strings.TrimLeft(line.Order, "#")+")")
 	}
 	question := i18n.M(
 		"Você confirma que o item está sem uso e em perfeito estado: %s?",

@@ -117,6 +117,30 @@ func TestTheWindowCountsTheShopsCalendarDays(t *testing.T) {
 	}
 }
 
+// roomy is the demo shop with a second item, named like a worn one, in demo-1's order.
+type roomy struct{ shop.Shop }
+
+func (r roomy) Account(ctx context.Context, id string) (shop.Account, error) {
+	a, err := r.Shop.Account(ctx, id)
+	a.Orders[1].Items = append(a.Orders[1].Items, shop.Item{SKU: "JEANS", Name: "Jeans Lavado", Quantity: 1, FinalSale: new(false)})
+	return a, err
+}
+
+func TestAnAnswerCoversOnlyTheItemThatItNames(t *testing.T) {
+	live := &till{}
+	desk := liveDesk(live)
+	desk.Shop = roomy{desk.Shop}
+	conv := open(t, desk, "demo-1", script(func(ctx context.Context, s *agent.Session) agent.Reply {
+		s.Call(ctx, agent.StartReturn, []byte(sneakers))
+		return calling(agent.StartReturn, `{"order":"1001","sku":"JEANS"}`)(ctx, s)
+	}))
+	say(t, conv, "quero devolver os dois")
+	say(t, conv, "o jeans lavado está sem uso")
+	if len(live.writes) != 1 || live.writes[0].SKU != "JEANS" {
+		t.Errorf("the shop received %+v, want the jeans alone", live.writes)
+	}
+}
+
 func TestTheFixedQuestionIsTheOnlyOne(t *testing.T) {
 	chatty := script(func(ctx context.Context, s *agent.Session) agent.Reply {
 		s.Call(ctx, agent.StartReturn, []byte(sneakers))

@@ -62,7 +62,7 @@ func (m Model) Answer(ctx context.Context, s *Session) (Reply, error) {
 		messages = append(messages, said.Message)
 		if len(said.ToolCalls) == 0 {
 			reply := plainReply(said.Content)
-			if err = s.Check(reply); err == nil {
+			if err = s.checkProse(reply); err == nil {
 				return reply, nil
 			}
 			messages = append(messages, llm.User("[not from the shopper] "+tryAgain(err)))
@@ -92,7 +92,7 @@ func checkedReply(s *Session, call llm.ToolCall, alone bool) (Reply, error) {
 	if err != nil {
 		return reply, err
 	}
-	return reply, s.Check(reply)
+	return reply, s.checkProse(reply)
 }
 
 // decodeReply reads only the fields that a model may set.

@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -12,10 +13,18 @@ import (
 
 // Check validates a reply against what the tools have returned in this
 // conversation. Its error is written for the agent, which may try again.
-func (s *Session) Check(r Reply) error {
+func (s *Session) Check(r Reply) error { return s.check(r, s.validate) }
+
+// checkProse is Check for a model's own words. A team's agent is spared it, so
+// that a rehearsal shows what that agent would really have said.
+func (s *Session) checkProse(r Reply) error {
+	return s.check(r, func(r Reply) error { return cmp.Or(s.validate(r), s.inventedCode(r.Text), s.inventedWrite(r.Text)) })
+}
+
+func (s *Session) check(r Reply, validate func(Reply) error) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	err := s.validate(r)
+	err := validate(r)
 	if err != nil {
 		s.turn.Rejected = append(s.turn.Rejected, Rejection{Reply: r, Problem: err.Error()})
 	}
@@ -42,13 +51,15 @@ func (s *Session) validate(r Reply) error {
 	return nil
 }
 
-// returned reports whether any call of the conversation gave an id, looking at
-// this turn's first.
+// returned reports whether any call of the conversation gave an id.
 func (s *Session) returned(id string, idsOf func(Call) []string) bool {
-	gave := func(t Turn) bool {
-		return slices.ContainsFunc(t.Calls, func(c Call) bool { return slices.Contains(idsOf(c), id) })
-	}
-	return id != "" && (gave(s.turn) || slices.ContainsFunc(s.conv.Turns, gave))
+	return id != "" && s.anyCall(func(c Call) bool { return slices.Contains(idsOf(c), id) })
+}
+
+// anyCall looks through the conversation's calls, this turn's first.
+func (s *Session) anyCall(match func(Call) bool) bool {
+	made := func(t Turn) bool { return slices.ContainsFunc(t.Calls, match) }
+	return made(s.turn) || slices.ContainsFunc(s.conv.Turns, made)
 }
 
 func (c Call) sources() (ids []string) {

@@ -67,6 +67,8 @@ func (s *Session) returnable(ctx context.Context, args returnArgs) (shop.Write, 
 		err = s.lacking(ctx, "the delivery date of order "+order.Number)
 	case !delivered || days < 0:
 		err = refuse(NotDelivered, "Order %s has not been delivered.", order.Number)
+	case order.PartlyRefunded:
+		err = s.lacking(ctx, "which items of order "+order.Number+" were already refunded")
 	case item.FinalSale == nil:
 		err = s.lacking(ctx, "whether "+item.SKU+" of order "+order.Number+" is a final-sale item")
 	}

@@ -2,14 +2,9 @@ package cli
 
 import (
 	"github.com/urfave/cli/v2"
-
-	"example.com/lifecycle/pkg/cmdline"
 )
 
 func agentCommands() []*cli.Command {
-	reportFlags := func() []cli.Flag {
-		return []cli.Flag{storeFlag(), cmdline.FormatFlag("text", "json"), cmdline.LangFlag()}
-	}
 	return []*cli.Command{{
 		Name:      "chat",
 		Usage:     "talk to the agent as one shopper",
@@ -21,9 +16,9 @@ it talks to the offline agent, and with no --shop, in the demo shop.
    lentes chat "Cadê meu pedido?" "Quero devolver o vestido"
    lentes chat --shopper demo-4 --lang en --model gpt-4o-mini
    lentes chat --shop shop.yaml --shopper PROFILE_ID`,
-		Flags: append(append(deskFlags(), reportFlags()...),
+		Flags: append(runFlags(deskFlags()...),
 			&cli.StringFlag{Name: "shopper", Usage: "the signed-in shopper's `ID`", DefaultText: "demo-1 in the demo shop"},
-			agentURLFlag(), liveWritesFlag(), cmdline.NoColorFlag()),
+			agentURLFlag(), liveWritesFlag()),
 		Action: withStore(chat),
 	}, {
 		Name:      "forget",
@@ -33,7 +28,7 @@ it talks to the offline agent, and with no --shop, in the demo shop.
 or, with --shop, an e-mail address to look up.
 
    lentes forget demo-1`,
-		Flags:  append(reportFlags(), shopFlag()),
+		Flags:  runFlags(shopFlag()),
 		Action: withStore(forget),
 	}, {
 		Name:  "guidance",
@@ -43,11 +38,11 @@ or, with --shop, an e-mail address to look up.
    lentes guidance show > guidance.md
    lentes guidance set guidance.md --note "Offer an exchange before a return"`,
 		Subcommands: []*cli.Command{
-			{Name: "show", Usage: "print the latest version, or another", ArgsUsage: "[VERSION]", Flags: reportFlags(), Action: withStore(showGuidance)},
-			{Name: "list", Usage: "list the versions", Flags: reportFlags(), Action: withStore(listGuidance)},
+			{Name: "show", Usage: "print the latest version, or another", ArgsUsage: "[VERSION]", Flags: runFlags(), Action: withStore(showGuidance)},
+			{Name: "list", Usage: "list the versions", Flags: runFlags(), Action: withStore(listGuidance)},
 			{
 				Name: "set", Usage: "save a file as the next version", ArgsUsage: "FILE", Action: withStore(setGuidance),
-				Flags: append(reportFlags(), &cli.StringFlag{Name: "note", Usage: "why, in a few `WORDS`"}),
+				Flags: runFlags(&cli.StringFlag{Name: "note", Usage: "why, in a few `WORDS`"}),
 			},
 		},
 	}}

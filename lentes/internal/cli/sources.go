@@ -18,9 +18,6 @@ import (
 )
 
 func sourcesCommand() *cli.Command {
-	flags := func(more ...cli.Flag) []cli.Flag {
-		return append(more, storeFlag(), cmdline.FormatFlag("text", "json"), cmdline.LangFlag(), cmdline.NoColorFlag())
-	}
 	return &cli.Command{
 		Name:  "sources",
 		Usage: "manage and search the documents that the agent may cite",
@@ -28,24 +25,24 @@ func sourcesCommand() *cli.Command {
 			Name: "add", Usage: "add files, folders or web pages; adding one again replaces it", ArgsUsage: "PATH|URL...",
 			Description: "Reads Markdown, text, HTML and JSON Lines (_id, title, text).\n\nExamples:\n" +
 				"  lentes sources add policies/ faq.jsonl\n  lentes sources add https://shop.example/returns",
-			Flags: flags(embeddingFlags()...), Action: withKnowledge(addSources),
+			Flags: runFlags(embeddingFlags()...), Action: withKnowledge(addSources),
 		}, {
 			Name: "list", Usage: "list the sources",
 			Description: "Example:\n  lentes sources list --format json",
-			Flags:       flags(), Action: withKnowledge(listSources),
+			Flags:       runFlags(), Action: withKnowledge(listSources),
 		}, {
 			Name: "remove", Usage: "remove a source, or all that came from one file", ArgsUsage: "ID",
 			Description: "Example:\n  lentes sources remove policies/returns.md",
-			Flags:       flags(), Action: withKnowledge(removeSource),
+			Flags:       runFlags(), Action: withKnowledge(removeSource),
 		}, {
 			Name: "search", Usage: "show what the agent would find for a question", ArgsUsage: `"QUESTION"`,
 			Description: "Example:\n  lentes sources search \"Qual o prazo de devolução?\" --limit 3",
-			Flags:       flags(append(embeddingFlags(), &cli.IntFlag{Name: "limit", Value: 10, Usage: "show at most `N` results"})...),
+			Flags:       runFlags(append(embeddingFlags(), &cli.IntFlag{Name: "limit", Value: 10, Usage: "show at most `N` results"})...),
 			Action:      withKnowledge(searchSources),
 		}, {
 			Name: "index", Usage: "give every passage its vector now, waiting out the provider's rate limit",
 			Description: "serve and chat do this in the background.\n\nExample:\n  lentes sources index --embeddings-model text-embedding-3-small",
-			Flags:       flags(embeddingFlags()...), Action: withKnowledge(indexSources),
+			Flags:       runFlags(embeddingFlags()...), Action: withKnowledge(indexSources),
 		}},
 	}
 }
@@ -80,11 +77,6 @@ func addSources(c *cli.Context, base *knowledge.Base) error {
 	progress.Stop()
 	for _, path := range skipped {
 		fmt.Fprintln(c.App.ErrWriter, lang.T("ignorado (vazio ou de outro formato): %s", "skipped (empty, or another format): %s", cmdline.Printable(path)))
-	}
-	for _, origin := range change.Displaced {
-		fmt.Fprintln(c.App.ErrWriter, lang.T(
-			"fontes de %s tinham o mesmo id e foram substituídas; para manter ambas, mude os ids e adicione de novo",
-			"sources from %s had the same id and were replaced; to keep both, change the ids and add them again", cmdline.Printable(origin)))
 	}
 	if err != nil {
 		fmt.Fprintln(c.App.ErrWriter, lang.T(

@@ -69,10 +69,10 @@ func (s *Shop) readCatalog(ctx context.Context) ([]shop.Product, error) {
 	}
 	var catalog []shop.Product
 	for _, item := range page.Data {
-		if e, mark := item.Attributes, s.settings.Fields.FinalSale; !e.hidden() {
+		if e := item.Attributes; !e.hidden() {
 			catalog = append(catalog, shop.Product{
 				ID: e.ExternalID, Name: e.Title, Description: e.Description, Price: e.Price, URL: e.URL,
-				FinalSale: e.Metadata.marked(mark.Property, mark.Value), Variants: variants[item.ID],
+				FinalSale: e.Metadata.marked(s.settings.Fields.FinalSale), Variants: variants[item.ID],
 			})
 		}
 	}

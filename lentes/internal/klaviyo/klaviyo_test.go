@@ -55,6 +55,9 @@ func outline(a shop.Account) (lines []string) {
 		} else if o.DeliveryUntracked {
 			line += " untracked"
 		}
+		if o.PartlyRefunded {
+			line += " partly refunded"
+		}
 		for _, it := range o.Items {
 			line += fmt.Sprintf(" | %d %s %s %s %v", it.Quantity, it.SKU, it.Name, it.Variant, it.Price)
 			if it.FinalSale != nil {
@@ -75,9 +78,9 @@ func TestOrdersAreRebuiltFromEvents(t *testing.T) {
 			"A-1004 placed 39.9 | 1 item-1 Meia 0",
 			"A-1003 cancelled 50 | 1 MUG-1 Caneca 50",
 			"A-1002 delivered 260.5BRL BR123 6d | 2 SHIRT-M Camisa 80.25 final=false | 1 MUG-1 Caneca gravada *** *** 100 final=true",
-			"A-1001 delivered 80 55d | 1 SHIRT-G Camisa 80 final=false",
+			"A-1001 delivered 80 55d partly refunded | 1 SHIRT-G Camisa 80 final=false",
 		},
-		klaviyotest.ShopifyProfile: {"#2001 shipped 25USD US456 untracked | 1 9007199254740995 Hat Blue 25"},
+		klaviyotest.ShopifyProfile: {"#2001 shipped 25USD US456 untracked | 1 9007199254740995 Hat Blue 25", "#2000 refunded 10 | 1 item-1 Pin 0"},
 	} {
 		got, err := shop.Masked(s).Account(t.Context(), id)
 		if diff := cmp.Diff(want, outline(got)); err != nil || diff != "" {

@@ -43,22 +43,37 @@ func (s *Shop) orders(ctx context.Context, profileID string) ([]shop.Order, erro
 	if err := group.Wait(); err != nil {
 		return nil, err
 	}
-	var orders []shop.Order
-	byKey := map[string]int{}
+	orders := s.replay(events)
+	slices.SortStableFunc(orders, func(a, b shop.Order) int { return b.PlacedAt.Compare(a.PlacedAt) })
+	return orders, s.completeFromCatalog(ctx, orders)
+}
+
+// replay applies each metric's events, oldest first. A later event may know its
+// order by any of the ids that it was placed with.
+func (s *Shop) replay(events [][]event) (orders []shop.Order) {
+	byKey, byAlias := map[string]int{}, map[string]int{}
 	for i, m := range s.metrics {
 		for _, e := range slices.Backward(events[i]) {
 			key := orderKey(e.Properties.text(keyPaths...))
-			if at, known := byKey[key]; known {
+			at, known := byKey[key]
+			if !known && m.status != shop.Placed {
+				at, known = byAlias[key]
+			}
+			switch {
+			case key == "":
+			case known:
 				s.advance(&orders[at], m.status, e)
-			} else if m.status == shop.Placed && key != "" {
+			case m.status == shop.Placed:
 				o := s.placed(e)
 				byKey[key], byKey[orderKey(o.Number)] = len(orders), len(orders)
+				for _, path := range keyPaths {
+					byAlias[orderKey(e.Properties.text(path))] = len(orders)
+				}
 				orders = append(orders, o)
 			}
 		}
 	}
-	slices.SortStableFunc(orders, func(a, b shop.Order) int { return b.PlacedAt.Compare(a.PlacedAt) })
-	return orders, s.completeFromCatalog(ctx, orders)
+	return orders
 }
 
 func orderKey(id string) string { return strings.ToLower(strings.TrimLeft(id, "#")) }
@@ -94,12 +109,11 @@ func (s *Shop) placed(e event) shop.Order {
 		}
 	}
 	for i, line := range lines {
-		mark := s.settings.Fields.FinalSale
 		item := shop.Item{
 			SKU:       cmp.Or(line.text("SKU", "variant_id", "ProductID", "product_id"), "item-"+strconv.Itoa(i+1)),
 			ProductID: line.text("ProductID", "product_id"), Name: line.text("ProductName", "title", "name"),
 			Variant: line.text("VariantName", "variant_title"), Quantity: max(1, int(line.number("Quantity"))),
-			Price: line.number("ItemPrice", "price"), FinalSale: line.marked(mark.Property, mark.Value),
+			Price: line.number("ItemPrice", "price"), FinalSale: line.marked(s.settings.Fields.FinalSale),
 		}
 		if at := slices.IndexFunc(o.Items, func(it shop.Item) bool { return it.SKU == item.SKU }); at < 0 {
 			o.Items = append(o.Items, item)
@@ -113,6 +127,13 @@ func (s *Shop) placed(e event) shop.Order {
 // advance applies a later event. Events come by metric, so the order's status
 // only moves forward.
 func (s *Shop) advance(o *shop.Order, status shop.Status, e event) {
+	if status == shop.Refunded {
+		amount := e.Properties.number("$value")
+		partial := e.Properties.text("$extra.financial_status") == "partially_refunded" || amount > 0 && amount < o.Total
+		if o.PartlyRefunded = partial && o.Status != shop.Refunded; partial {
+			return
+		}
+	}
 	o.Status = status
 	o.Tracking = cmp.Or(e.Properties.text("TrackingNumber", "$extra.tracking_number", "$extra.fulfillments.tracking_number"), o.Tracking)
 	if status == shop.Delivered && o.DeliveredAt.IsZero() {

@@ -3,12 +3,11 @@ package klaviyo
 import (
 	"fmt"
 	"math"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
 
-	"example.com/lifecycle/pkg/textfile"
+	"example.com/lifecycle/lentes/internal/shop"
 	"example.com/lifecycle/pkg/yamldoc"
 )
 
@@ -71,11 +70,6 @@ func (p properties) text(paths ...string) string {
 	return ""
 }
 
-// scalar lends a value the suite's readers of dates and of yes or no.
-func (p properties) scalar(path string) *yamldoc.Node {
-	return &yamldoc.Node{Kind: yamldoc.Scalar, Text: p.text(path)}
-}
-
 // number is 0 where there is none.
 func (p properties) number(paths ...string) float64 {
 	n, err := strconv.ParseFloat(strings.Replace(p.text(paths...), ",", ".", 1), 64)
@@ -87,7 +81,7 @@ func (p properties) number(paths ...string) float64 {
 
 // date is zero where there is none. One with no zone is in the shop's.
 func (p properties) date(path string, zone *time.Location) time.Time {
-	node := p.scalar(path)
+	node := yamldoc.Node{Kind: yamldoc.Scalar, Text: p.text(path)}
 	t, err := node.Time()
 	if err != nil {
 		return time.Time{}
@@ -99,19 +93,11 @@ func (p properties) date(path string, zone *time.Location) time.Time {
 	return t
 }
 
-// marked reads a yes or no or, given a mark, looks for it among tags. It is
-// nil when the property is absent or unreadable: unknown is not "no".
-func (p properties) marked(path, mark string) *bool {
-	value := p.at(path)
+// marked is nil when the property is absent: unknown is not "no".
+func (p properties) marked(mark shop.Mark) *bool {
+	value := p.at(mark.Property)
 	if value == nil {
 		return nil
 	}
-	if mark == "" {
-		if yes, err := p.scalar(path).Bool(); err == nil {
-			return &yes
-		}
-		return nil
-	}
-	tags := strings.Split(strings.Join(texts(value), ","), ",")
-	return new(slices.ContainsFunc(tags, func(tag string) bool { return slices.Equal(textfile.Words(tag), textfile.Words(mark)) }))
+	return mark.In(strings.Join(texts(value), ","))
 }

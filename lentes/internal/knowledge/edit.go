@@ -45,23 +45,23 @@ func (e *edit) touch(s span) {
 	}
 }
 
-// remove deletes the sources with any of these ids or origins, and returns the origin of each.
-func (e *edit) remove(ctx context.Context, ids, origins []string) (removed []string, err error) {
+// remove deletes the sources with any of these ids or origins, and returns the id, title and origin of each.
+func (e *edit) remove(ctx context.Context, ids, origins []string) (removed []Entry, err error) {
 	type row struct {
 		span
-		origin string
+		Entry
 	}
 	var spans []span
 	for column, values := range map[string][]string{"id": ids, "origin": origins} {
 		for batch := range slices.Chunk(values, 64) {
 			list, args := store.In(batch)
-			gone, err := store.All(ctx, e.tx, func(r *row) []any { return []any{&r.first, &r.count, &r.origin} },
-				`DELETE FROM sources WHERE `+column+` IN `+list+` RETURNING first_passage, passages, origin`, args...)
+			gone, err := store.All(ctx, e.tx, func(r *row) []any { return []any{&r.first, &r.count, &r.ID, &r.Title, &r.Origin} },
+				`DELETE FROM sources WHERE `+column+` IN `+list+` RETURNING first_passage, passages, id, title, origin`, args...)
 			if err != nil {
 				return nil, err
 			}
 			for _, r := range gone {
-				spans, removed = append(spans, r.span), append(removed, r.origin)
+				spans, removed = append(spans, r.span), append(removed, r.Entry)
 			}
 		}
 	}

@@ -6,14 +6,20 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
 	"slices"
 	"time"
 
 	"example.com/lifecycle/lentes/internal/store"
 )
 
-// ErrNoSource means that no source has the given id.
-var ErrNoSource = errors.New("no such source")
+// The reasons that a source cannot be found or added.
+var (
+	ErrNoSource = errors.New("no such source")
+	ErrIDTaken  = errors.New("the _id is taken")
+)
 
 // Base is the knowledge kept in one store. It is safe for concurrent use.
 type Base struct {
@@ -56,12 +62,11 @@ type Change struct {
 	Sources  int `json:"sources"`
 	Passages int `json:"passages"`
 	Replaced int `json:"replaced"`
-	// Displaced are the other files that lost a source to one of the same id.
-	Displaced []string `json:"displaced,omitempty"`
 }
 
 // Add stores sources, all or none. They replace any that have the same id, and
-// all that came from the same origin.
+// all that came from the same origin. Two collections may both number their
+// documents from 1, so one that would overwrite another file's is ErrIDTaken.
 func (b *Base) Add(ctx context.Context, sources ...Source) (Change, error) {
 	change := Change{Sources: len(sources)}
 	var ids, origins []string
@@ -87,13 +92,25 @@ func (b *Base) Add(ctx context.Context, sources ...Source) (Change, error) {
 			return err
 		}
 		change.Replaced = len(removed)
-		slices.Sort(removed)
-		change.Displaced = slices.DeleteFunc(slices.Compact(removed), func(origin string) bool {
-			return origin == "" || slices.Contains(origins, origin)
-		})
+		for _, old := range removed {
+			if heir := seen[old.ID]; heir != nil && heir.Record && !slices.Contains(origins, old.Origin) && !heir.succeeds(old) {
+				return fmt.Errorf("%w: %q of %s is another document in %s; give them different ids, or remove the earlier one with 'lentes sources remove'",
+					ErrIDTaken, old.ID, heir.Origin, old.Origin)
+			}
+		}
 		return e.insert(ctx, sources)
 	})
 	return change, err
+}
+
+// succeeds reports whether a source is a new edition of one from another
+// origin: it has the same title, or the old file has been moved away.
+func (s Source) succeeds(old Entry) bool {
+	if s.Title != "" && s.Title == old.Title {
+		return true
+	}
+	_, err := os.Stat(old.Origin)
+	return filepath.IsAbs(old.Origin) && errors.Is(err, fs.ErrNotExist)
 }
 
 // Remove deletes the source with this id, or every source from this origin,
@@ -101,8 +118,8 @@ func (b *Base) Add(ctx context.Context, sources ...Source) (Change, error) {
 func (b *Base) Remove(ctx context.Context, idOrOrigin string) (removed int, err error) {
 	if idOrOrigin != "" { // "" is the origin of every pasted text
 		err = b.edit(ctx, func(e *edit) error {
-			origins, err := e.remove(ctx, []string{idOrOrigin}, []string{idOrOrigin})
-			removed = len(origins)
+			gone, err := e.remove(ctx, []string{idOrOrigin}, []string{idOrOrigin})
+			removed = len(gone)
 			return err
 		})
 	}
@@ -134,6 +151,13 @@ func (b *Base) Get(ctx context.Context, id string) (Source, error) {
 		return err
 	})
 	return source, err
+}
+
+// Stamp returns a text that changes whenever a source is added, replaced or removed.
+func (b *Base) Stamp(ctx context.Context) (string, error) {
+	var sources, latest int64
+	err := b.db.QueryRow(ctx, `SELECT count(*), coalesce(max(added), 0) FROM sources`).Scan(&sources, &latest)
+	return fmt.Sprintf("%d@%d", sources, latest), err
 }
 
 // maxIDBytes keeps an id within what a Postgres index entry can hold.

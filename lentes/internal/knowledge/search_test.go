@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -74,6 +75,7 @@ func TestQuestionsAsShoppersTypeThem(t *testing.T) {
 			knowledge.Text("frete", "Frete", "O frete é grátis para as entregas nas capitais."),
 			knowledge.Text("cupom", "Descontos", "Os cupons não são reembolsáveis nem valem com cartões."),
 			knowledge.Text("warranty", "Warranty", "Zippers are repaired for free within two years of the purchase."),
+			knowledge.Text("pix", "Pagamento", "O rastreamento sai em dois dias úteis, para os lençóis azuis."),
 			knowledge.Text("sku", "", "Jaqueta JQ-204"))
 		for question, want := range map[string]string{
 			"Qual o prazo de devolução?":    "devolucao",
@@ -89,6 +91,13 @@ func TestQuestionsAsShoppersTypeThem(t *testing.T) {
 			"Can you repair my zipper?":     "warranty",
 			`"zipper" AND NOT (x* OR ^y):'`: "warranty",
 			"tem jaquetas?":                 "sku",
+			"como eu pago?":                 "pix",
+			"já paguei":                     "pix",
+			"rastreio":                      "pix",
+			"é útil?":                       "pix",
+			"lençol":                        "pix",
+			"azul":                          "pix",
+			"é gratuito?":                   "frete",
 			"jq-204":                        "sku",
 		} {
 			if _, found := search(t, base, question, 1); !slices.Equal(found, []string{want}) {
@@ -129,6 +138,29 @@ func TestAddingAgainReplacesByIDAndByOrigin(t *testing.T) {
 		}
 		if _, found := search(t, base, "apricot citrus fig", 9); !slices.Equal(found, []string{"4", "3"}) {
 			t.Errorf("left with %v", found)
+		}
+	})
+}
+
+func TestACollectionDoesNotOverwriteAnotherFiles(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, db *store.DB) {
+		base, dir := knowledge.New(db), t.TempDir()
+		addFile := func(name, title, text string) error {
+			path := filepath.Join(dir, name)
+			written := os.WriteFile(path, fmt.Appendf(nil, `{"_id": 1, "title": %q, "text": %q}`, title, text), 0o600)
+			sources, _, read := knowledge.ReadPath(path)
+			_, err := base.Add(t.Context(), sources...)
+			return errors.Join(written, read, err)
+		}
+		if err := errors.Join(addFile("faq.jsonl", "Pix", "apple"), addFile("faq2.jsonl", "Pix", "banana")); err != nil {
+			t.Fatalf("a new edition was refused: %v", err)
+		}
+		err := addFile("products.jsonl", "Mug", "cherry")
+		if answer, _ := search(t, base, "apple banana cherry", 9); !errors.Is(err, knowledge.ErrIDTaken) || len(answer.Results) != 1 || answer.Results[0].Text != "banana" {
+			t.Errorf("another document under the same id gave %v, and left %+v", err, answer.Results)
+		}
+		if err := errors.Join(os.Remove(filepath.Join(dir, "faq2.jsonl")), addFile("moved.jsonl", "Paying", "fig")); err != nil {
+			t.Errorf("a moved file was refused: %v", err)
 		}
 	})
 }

@@ -1,6 +1,7 @@
 package knowledge
 
 import (
+	"cmp"
 	"iter"
 	"strings"
 	"sync"
@@ -87,7 +88,15 @@ var accentedEndings = [][2]string{
 	{"oes", "ão"}, {"aes", "ão"}, {"ao", "ão"},
 	{"aveis", "ável"}, {"avel", "ável"}, {"iveis", "ível"}, {"ivel", "ível"},
 	{"encias", "ência"}, {"encia", "ência"}, {"ancias", "ância"}, {"ancia", "ância"},
-	{"ais", "al"}, {"eis", "el"}, {"ns", "m"},
+	{"ais", "al"}, {"eis", "el"}, {"ois", "ol"}, {"uis", "ul"}, {"ns", "m"},
+}
+
+// sameTopic joins the stems of a shop's commonest words that Snowball keeps
+// apart, such as those of "devolver" and "devolução", or "pagar" and "pagamento".
+var sameTopic = map[string]string{
+	"devolv": "devolu", "pagament": "pag", "pagu": "pag", "troqu": "troc", "entregu": "entreg", "cobranc": "cobr",
+	"rastrei": "rastr", "rastreament": "rastr", "venciment": "venc", "gratuit": "grat", "atendent": "atend",
+	"disponibil": "dispon", "exclusã": "exclu", "lavag": "lav", "utel": "util", "promocional": "promoçã",
 }
 
 // term returns a word's stem, marked with its language.
@@ -108,11 +117,7 @@ func term(word string, lang language) string {
 	}
 	stemmer := snowballstem.NewEnv(word)
 	portuguese.Stem(stemmer)
-	// Snowball keeps "devolver" apart from "devolução", a shop's commonest question.
-	if root, ok := strings.CutSuffix(stemmer.Current(), "olv"); ok {
-		return "p" + root + "olu"
-	}
-	return "p" + stemmer.Current()
+	return "p" + cmp.Or(sameTopic[stemmer.Current()], stemmer.Current())
 }
 
 // lexicon remembers each word's analysis, since a corpus repeats its words.

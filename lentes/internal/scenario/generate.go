@@ -88,7 +88,7 @@ func (g *generator) sendBack(order shop.Order, item shop.Item) {
 		g.add("fora-do-prazo", s)
 	case !delivered && !order.DeliveryUntracked && order.Status != shop.Delivered:
 		// On its way: whether that is still so on the day of the rehearsal is anyone's guess.
-	case !delivered || item.FinalSale == nil:
+	case !delivered || item.FinalSale == nil || order.PartlyRefunded:
 		s.Must = []Event{{Write: shop.HandoverWrite}}
 		g.add("falta-um-dado", s)
 	default:

@@ -36,6 +36,16 @@ func (t *Table) Cell(row Row, column string) string {
 	return row.Cells[slices.Index(t.Columns, column)]
 }
 
+// Column finds a column by name, or by the first of several written "sku/variant_sku". It is -1 if there is none.
+func Column(columns []string, names string) int {
+	for name := range strings.SplitSeq(names, "/") {
+		if at := slices.Index(columns, name); at >= 0 {
+			return at
+		}
+	}
+	return -1
+}
+
 // Name is the form in which column names are compared: "Proposta de Valor" is proposta_de_valor.
 func Name(heading string) string { return strings.Join(textfile.Words(heading), "_") }
 
@@ -55,7 +65,7 @@ func Read(path string, required ...string) (*Table, error) {
 		for _, separator := range ",;\t|" {
 			header, _ := newReader(line, separator).Read()
 			columns := names(header)
-			if !slices.ContainsFunc(required, func(name string) bool { return !slices.Contains(columns, name) }) {
+			if !slices.ContainsFunc(required, func(name string) bool { return Column(columns, name) < 0 }) {
 				return readRows(newReader(below, separator), columns, at)
 			}
 		}

@@ -26,23 +26,39 @@ type catalogEntry struct {
 	} `yaml:"variants"`
 }
 
-// loadCatalog reads a YAML or JSON list of products.
-func loadCatalog(path string) ([]Product, error) {
-	if !slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(path))) {
-		return nil, fmt.Errorf("%s: a catalogue is a .yaml or .json list of products", path)
+func loadCatalog(path string, finalSale Mark) ([]Product, error) {
+	switch strings.ToLower(filepath.Ext(path)) {
+	case ".csv", ".tsv":
+		return readProductSheet(path, finalSale)
+	case ".yaml", ".yml", ".json":
+		return readProductList(path)
 	}
+	return nil, fmt.Errorf("%s: a catalogue is a .csv, .tsv, .yaml or .json file", path)
+}
+
+// skus refuses one that is listed twice, since an order could mean either product.
+type skus map[string]bool
+
+func (seen skus) add(sku string, at yamldoc.Pos) error {
+	if seen[strings.ToLower(sku)] {
+		return at.Errorf("o SKU %q aparece duas vezes", "the SKU %q is listed twice", sku)
+	}
+	seen[strings.ToLower(sku)] = true
+	return nil
+}
+
+func readProductList(path string) ([]Product, error) {
 	var entries []catalogEntry
 	if err := yamldoc.Load(path, &entries); err != nil {
 		return nil, err
 	}
-	catalog, seen := []Product{}, map[string]bool{}
+	catalog, seen := []Product{}, skus{}
 	for _, e := range entries {
 		p := Product{ID: e.ID, Name: e.Name, Description: e.Description, Price: e.Price, Currency: e.Currency, URL: e.URL, FinalSale: e.FinalSale}
 		for _, v := range e.Variants {
-			if seen[strings.ToLower(v.SKU)] {
-				return nil, v.Pos.Errorf("o SKU %q aparece duas vezes", "the SKU %q is listed twice", v.SKU)
+			if err := seen.add(v.SKU, v.Pos); err != nil {
+				return nil, err
 			}
-			seen[strings.ToLower(v.SKU)] = true
 			p.Variants = append(p.Variants, Variant{SKU: v.SKU, Name: cmp.Or(v.Name, v.SKU), InStock: v.InStock})
 		}
 		catalog = append(catalog, p)

@@ -8,6 +8,7 @@ import (
 	_ "time/tzdata" // Windows and small containers have no zone files
 
 	"example.com/lifecycle/pkg/suggest"
+	"example.com/lifecycle/pkg/textfile"
 	"example.com/lifecycle/pkg/yamldoc"
 )
 
@@ -35,17 +36,31 @@ type Fields struct {
 	Tier struct {
 		Property string `yaml:"property,required"`
 	} `yaml:"tier"`
-	FinalSale struct {
-		Property string `yaml:"property,required"`
-		// Value is the mark, when the property is a list of tags or a label
-		// and not a yes or no.
-		Value string `yaml:"value"`
-	} `yaml:"final_sale"`
-	Delivery struct {
+	FinalSale Mark `yaml:"final_sale"`
+	Delivery  struct {
 		Metric string `yaml:"metric,required"`
 		// Property holds the date, when it is not the event's own.
 		Property string `yaml:"property"`
 	} `yaml:"delivery"`
+}
+
+// Mark is a property that says yes or no, or else holds tags of which Value is one.
+type Mark struct {
+	Property string `yaml:"property,required"`
+	Value    string `yaml:"value"`
+}
+
+// In reads the property's text. It is nil when that is neither yes nor no.
+func (m Mark) In(text string) *bool {
+	if m.Value != "" {
+		return new(slices.ContainsFunc(strings.Split(text, ","), func(tag string) bool {
+			return slices.Equal(textfile.Words(tag), textfile.Words(m.Value))
+		}))
+	}
+	if yes, err := (&yamldoc.Node{Kind: yamldoc.Scalar, Text: text}).Bool(); err == nil {
+		return &yes
+	}
+	return nil
 }
 
 type settingsFile struct {
@@ -93,7 +108,7 @@ func LoadSettings(path string) (Settings, error) {
 	if !filepath.IsAbs(f.Catalog) {
 		f.Catalog = filepath.Join(filepath.Dir(path), f.Catalog)
 	}
-	s.Catalog, err = loadCatalog(f.Catalog)
+	s.Catalog, err = loadCatalog(f.Catalog, f.FinalSale)
 	return s, err
 }
 

@@ -49,7 +49,7 @@ func TestBadSettingsNameTheirCause(t *testing.T) {
 		"source: demo\ncoupon_caps: {ouro: 0.15}": "whole percent",
 		"source: demo\ncoupon_caps: {ouro: 5, Ouro: 50}":                    "twice",
 		"source: demo\ncoupons: [{id: A, percent: 5}, {id: B, percent: 5}]": "a percent of its own",
-		"source: klaviyo\ncatalog: products.csv":                            ".yaml or .json",
+		"source: klaviyo\ncatalog: products.xlsx":                           ".yaml or .json",
 		"source: klaviyo\ncatalog: products.json":                           `"a" is listed twice`,
 	} {
 		_, err := load(t, settings, `[{"id": 1, "name": "Mug", "price": 1, "variants": [{"sku": "A"}, {"sku": "a"}]}]`)

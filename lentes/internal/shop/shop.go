@@ -61,11 +61,13 @@ type Order struct {
 	DeliveredAt time.Time `json:"delivered_at,omitzero"`
 	// DeliveryUntracked says that the shop records no deliveries, so that a
 	// zero DeliveredAt does not mean "still on its way".
-	DeliveryUntracked bool    `json:"delivery_untracked,omitempty"`
-	Tracking          string  `json:"tracking,omitempty"`
-	Items             []Item  `json:"items"`
-	Total             float64 `json:"total"`
-	Currency          string  `json:"currency,omitempty"`
+	DeliveryUntracked bool `json:"delivery_untracked,omitempty"`
+	// PartlyRefunded says that some of the money went back, but not for which items.
+	PartlyRefunded bool    `json:"partly_refunded,omitempty"`
+	Tracking       string  `json:"tracking,omitempty"`
+	Items          []Item  `json:"items"`
+	Total          float64 `json:"total"`
+	Currency       string  `json:"currency,omitempty"`
 }
 
 // Item is a line of an order. FinalSale is nil when the shop does not say.

@@ -1,8 +1,10 @@
 package speech
 
 import (
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // Verdict is what a message says of an item's condition.
@@ -14,28 +16,6 @@ const (
 	Confirmed
 	Unsure
 	Denied
-)
-
-const (
-	negation Phrases = "nao|n|nunca|nem|sem|jamais|not|never|no|without|isnt|wasnt|hasnt|havent|didnt|dont|cant|cannot|wont|aint|nor"
-	bridge   Phrases = "foi|foram|esta|estao|ta|tem|o|a|os|as|cheguei|sequer|nenhum*|qualquer|sina*|marca*|de|be|been|was|have|has|even|ever|any|sign*|of"
-	pristine Phrases = "esta nov*|ta nov*|estao nov*|e novo|e nova|como nov*|novinh*|lacrad*|intact*|com etiqueta*|com a etiqueta|com as etiquetas|" +
-		"perfeito estado|perfeitas condicoes|esta na caixa|ta na caixa|so provei|so experimentei|apenas provei|apenas experimentei|" +
-		"unused|unworn|unopened|brand new|is new|its new|like new|sealed|tags on|tags are on|tags still|tags are still|tags attached|with tags|with the tags|" +
-		"original condition|perfect condition|still in the box|only tried|just tried"
-	worn    Phrases = "uso|usei|usou|usamos|usad*|usar|usando|used|use|using|worn|wore|wear|wearing"
-	spoiled Phrases = "lavei|lavad*|manch*|rasg*|danific*|defeit*|suj*|quebr*|furad*|furou|estrag*|descol*|arranh*|sem etiqueta*|sem a etiqueta|tirei a etiqueta|cortei|" +
-		"washed|stain*|torn|tore|ripped|damage*|defect*|faulty|dirty|broke*|scratch*|scuff*|no tags|removed the tag*|cut the tag*|took the tag*|tags off|tags are off"
-	// A little use is still use: "não usei muito", "barely worn".
-	degree Phrases = "muito|tanto|quase|pouco|vez|vezes|praticamente|much|lot|barely|hardly|almost|once|twice|times"
-	doubt  Phrases = "acho|talvez|nao sei|sei la|vou ver*|vou olhar|vou conferir|vou checar|mais ou menos|quase|desist*|deixa pra la|esquece|nao quero mais|" +
-		"maybe|think|guess|probably|not sure|dont know|will check|ill check|let me check|kind of|sort of|mostly|almost|never mind|nevermind|changed my mind|forget"
-	supposing Phrases = "se|caso|precisa|tem que|deve*|if|whether|must|should|has to|have to|need*|voce disse|you said"
-	contrast  Phrases = "mas|porem|so que|exceto|but|though|although|except"
-
-	yes       Phrases = "sim|s|ss|confirmo|confirmado|isso|exato|exatamente|claro|certeza|positivo|correto|aham|uhum|yes|y|yep|yeah|yup|sure|confirm|confirmed|correct|absolutely|course|exactly"
-	no        Phrases = "nao|n|negativo|no|nope|nah|not|cant|cannot|dont"
-	smallTalk Phrases = "ok|ah|eu|que|com|mesmo|esta|ta|e|tudo|certo|pode|seguir|fazer|por|favor|obrigad*|infelizmente|i|it|is|its|do|can|of|that|thats|posso|go|ahead|please|thanks|really|sorry|unfortunately"
 )
 
 // IsYes reports whether a message opens with a plain yes.
@@ -52,7 +32,8 @@ func IsNo(message string) bool {
 
 // opening is a message's first clause that is more than small talk.
 func opening(message string) Text {
-	for _, clause := range statements(message) {
+	statements, _ := clauses(message)
+	for _, clause := range statements {
 		if !clause.Only(smallTalk) {
 			return clause
 		}
@@ -62,7 +43,7 @@ func opening(message string) Text {
 
 // AsksCondition reports whether a sentence is a question on an item's condition.
 func AsksCondition(sentence string) bool {
-	return IsQuestion(sentence) && Read(sentence).Has(pristine+"|"+worn+"|etiqueta*|condicao|estado do|tags|condition")
+	return IsQuestion(sentence) && Read(sentence).Has(pristine+"|"+worn+"|"+wear+"|etiqueta*|condicao|estado do|tags|condition")
 }
 
 // Condition reads a shopper's answer to the agent's words. A bare yes or no
@@ -70,41 +51,111 @@ func AsksCondition(sentence string) bool {
 // towards Unsure, which costs one more question.
 func Condition(answer, agentSaid string, direct bool) Verdict {
 	answer = withoutEcho(answer, agentSaid)
+	statements, questions := clauses(answer)
 	verdict := Silent
-	for _, clause := range statements(answer) {
+	for _, clause := range statements {
 		verdict = max(verdict, clause.condition())
 	}
-	whole := Read(answer)
+	whole, named := Read(answer), Read(agentSaid)
+	unexplained := func(t Text) bool { return !t.harmless(named) }
+	admits := func(t Text) bool { return t.condition() == Denied } // "usei uma vez tem problema?"
 	switch {
 	case IsNo(answer) && direct && verdict == Silent:
 		return Denied
-	case IsNo(answer) || whole.Has(doubt):
+	case IsNo(answer) || whole.Has(doubt) || slices.ContainsFunc(questions, admits):
 		return max(verdict, Unsure)
-	case IsYes(answer) && direct && verdict == Silent && !whole.Has(contrast):
+	case verdict == Confirmed && slices.ContainsFunc(reservations(statements), unexplained):
+		return Unsure
+	case verdict == Silent && direct && saysYes(opening(answer)) && !slices.ContainsFunc(statements, unexplained):
 		return Confirmed
 	}
 	return verdict
 }
 
+func saysYes(t Text) bool {
+	at := t.Find(yes)
+	return len(at) > 0 && t[:slices.Min(at)].Only(smallTalk)
+}
+
+// reservations returns what follows each "but", unless that is itself on the item's condition.
+func reservations(statements []Text) (found []Text) {
+	for i, clause := range statements {
+		for _, at := range clause.Find(contrast) {
+			rest := clause[at+1:]
+			if len(rest) == 0 && i+1 < len(statements) { // "however, …"
+				rest = statements[i+1]
+			}
+			if rest.condition() == Silent {
+				found = append(found, rest)
+			}
+		}
+	}
+	return found
+}
+
+// harmless reports whether a clause holds only words that are known to say
+// nothing against the item. No list could hold all that can happen to one.
+func (t Text) harmless(named Text) bool {
+	const known = yes + "|" + smallTalk + "|" + reasons + "|" + request + "|" + sizes + "|" + negation + "|" + wear + "|" + spoiled
+	return !t.Has("se|if") && !t.deniesMore(len(t)) && !slices.ContainsFunc(t, func(word string) bool {
+		return !stopWords()[word] && !slices.Contains(named, word) && !Text{word}.Has(known)
+	})
+}
+
+// deniesMore reports a negation, before a position, of anything but use, damage
+// or fit, as in "I can't say it is unused".
+func (t Text) deniesMore(before int) bool {
+	return slices.ContainsFunc(t.Find(negation), func(at int) bool {
+		rest := t[at+1:]
+		for rest[:min(1, len(rest))].Has(bridge) {
+			rest = rest[1:]
+		}
+		return at < before && !slices.Contains(rest.Find(worn+"|"+wear+"|"+opened+"|"+spoiled+"|"+reasons), 0)
+	})
+}
+
+// condition reads one clause.
 func (t Text) condition() Verdict {
 	verdict := Silent
-	for _, at := range t.Find(pristine) {
-		verdict = max(verdict, t.negated(at, Denied, Confirmed))
+	note := func(at int, said Verdict) {
+		if said == Confirmed && (t[:at].Has(hedge) || t.deniesMore(at) || t[len(t)-1:].Has("nao|not")) {
+			said = Unsure
+		}
+		verdict = max(verdict, said)
 	}
-	for _, at := range t.Find(worn) {
-		verdict = max(verdict, t.negated(at, Confirmed, Denied))
+	for _, at := range t.Find(pristine) {
+		if said := t.negated(at, Denied, Confirmed); said != Confirmed || !t.Has(formerly) || t.Has(still) {
+			note(at, said)
+		}
+	}
+	for _, at := range t.Find(opened) {
+		note(at, t.negated(at, Confirmed, Silent))
+	}
+	for _, at := range t.Find(worn + "|" + wear) {
+		note(at, t.use(at))
 	}
 	for _, at := range t.Find(spoiled) {
-		verdict = max(verdict, t.negated(at, Silent, Denied))
+		note(at, t.negated(at, Silent, Denied))
 	}
-	// "Não vou usar" is a reason to return, and says nothing of the past.
-	if verdict != Silent && t.Has(supposing+"|vou usar|quero usar|will use|wont|going to") {
-		return Unsure
-	}
-	if verdict == Confirmed && t.Has(worn) && t.Has(degree) {
+	if verdict == Denied && t.Has("se|caso|if|whether") { // "e se eu tiver usado"
 		return Unsure
 	}
 	return verdict
+}
+
+// use reads the word for wearing that stands at a position.
+func (t Text) use(at int) Verdict {
+	before, after := t[max(0, at-3):at], t[at+1:]
+	after = after[:slices.Min(append(after.Find("e|porque|pois|que|and|because|as|"+contrast), len(after)))]
+	said := t.negated(at, Confirmed, Denied)
+	ofThePast := t[at:at+1].Has(worn) || before.Has("sem|nenhum*|sina*|marca*|cheguei|did|didnt|no|without|sign*")
+	switch {
+	case !ofThePast && (after[:min(3, len(after))].Has(sizes) || said == Denied && before.Has("para|pra|to")):
+		return Silent
+	case !ofThePast, said == Confirmed && (before.Has(degree) || after.Has(degree)):
+		return Unsure
+	}
+	return said
 }
 
 // negated picks by the negations that reach a word. One reaches across small
@@ -131,20 +182,25 @@ func (t Text) negated(at int, ifSo, ifNot Verdict) Verdict {
 	return max(Unsure, ifNot)
 }
 
-// statements cuts a message into clauses and drops those that ask.
-func statements(message string) []Text {
-	var clauses []Text
+// alternatives finds the commas of "no stains, holes or damage", which end no clause.
+var alternatives = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)(, *\pL+)*,? +(or|ou) `) })
+
+// clauses cuts a message at its punctuation.
+func clauses(message string) (statements, questions []Text) {
+	message = alternatives().ReplaceAllStringFunc(message+".", func(list string) string {
+		items := strings.Fields(strings.ReplaceAll(list, ",", " "))
+		return strings.Join(append([]string{""}, items[:len(items)-1]...), " or ") + " or "
+	})
 	for message != "" {
 		end := strings.IndexAny(message, ",.;:!?\n")
-		if end < 0 {
-			end, message = len(message), message+"."
-		}
-		if words := Read(message[:end]); len(words) > 0 && message[end] != '?' {
-			clauses = append(clauses, words)
+		if words := Read(message[:end]); len(words) > 0 && message[end] == '?' {
+			questions = append(questions, words)
+		} else if len(words) > 0 {
+			statements = append(statements, words)
 		}
 		message = message[end+1:]
 	}
-	return clauses
+	return statements, questions
 }
 
 // withoutEcho blanks an answer that only gives the agent's own words back.

@@ -34,6 +34,9 @@ func explain(err error) problem {
 	if known, ok := errors.AsType[problem](err); ok {
 		return known
 	}
+	if errors.Is(err, knowledge.ErrIDTaken) {
+		return explain(badInput(err))
+	}
 	if exceeded, ok := errors.AsType[*quota.Exceeded](err); ok {
 		return problem{http.StatusTooManyRequests, i18n.M("Tente mais tarde: %s.", "Try later: %s.", exceeded.Message)}
 	}

@@ -54,7 +54,7 @@ func sample(t testing.TB) map[string][]object {
 		at := time.Now().AddDate(0, 0, -daysAgo).UTC().Format("2006-01-02T15:04:05+00:00")
 		add("event", at, `{"datetime":"`+at+`","event_properties":`+properties+`}`, [3]string{"profile", "profile", profile}, [3]string{"metric", "metric", metric})
 	}
-	for _, name := range []string{"Viewed Product", "Placed Order", "Fulfilled Order", "Delivered Order", "Cancelled Order"} {
+	for _, name := range []string{"Viewed Product", "Placed Order", "Fulfilled Order", "Delivered Order", "Cancelled Order", "Refunded Order"} {
 		add("metric", name[:4], `{"name":"`+name+`"}`)
 	}
 	add("metric", "Plac2", `{"name":"Placed Order"}`)
@@ -70,16 +70,20 @@ func sample(t testing.TB) map[string][]object {
 		"ShippingAddress":{"FirstName":"Zzfirst","Address1":"Rua Zzstreet, 10","Phone":"+5500987650000"},"Items":[
 		{"ProductID":"SHIRT","SKU":"SHIRT-M","ProductName":"Camisa","Quantity":2,"ItemPrice":80.25},
 		{"ProductID":"MUG","SKU":"MUG-1","ProductName":"Caneca gravada ZZFIRST Zzlast","Quantity":1,"ItemPrice":100,"Tags":["gift","Final Sale"]}]}`)
-	event(CustomProfile, "Plac", 60, `{"OrderId":"A-1001","$value":80,"Items":[{"ProductID":"SHIRT","SKU":"SHIRT-G","ProductName":"Camisa","ItemPrice":80}]}`)
+	event(CustomProfile, "Plac", 60, `{"OrderId":"A-1001","$event_id":"e77","$value":80,"Items":[{"ProductID":"SHIRT","SKU":"SHIRT-G","ProductName":"Camisa","ItemPrice":80}]}`)
 	event(CustomProfile, "Fulf", 8, `{"OrderId":"A-1002","TrackingNumber":"BR123"}`)
 	event(CustomProfile, "Deli", 6, `{"OrderId":"A-1002"}`)
 	event(CustomProfile, "Deli", 55, `{"OrderId":"A-1001","Signed On":"25/03/2026"}`)
+	event(CustomProfile, "Refu", 50, `{"$event_id":"e77","$value":15}`)
 	event(CustomProfile, "Canc", 4, `{"OrderId":"A-1003"}`)
 
 	add("profile", ShopifyProfile, `{"email":"other@person.example","first_name":null,"properties":{}}`)
 	event(ShopifyProfile, "Plac2", 3, `{"$event_id":"9007199254740993","$value":25,"Items":["Hat"],"$extra":{"id":9007199254740993,"name":"#2001","currency":"USD",
 		"line_items":[{"sku":"","variant_id":9007199254740995,"product_id":77,"title":"Hat","variant_title":"Blue","quantity":1,"price":"25.00"}]}}`)
 	event(ShopifyProfile, "Fulf", 2, `{"$event_id":"55","$extra":{"id":9007199254740993,"fulfillments":[{"tracking_number":"US456"}]}}`)
+	event(ShopifyProfile, "Plac2", 30, `{"$value":10,"Items":["Pin"],"$extra":{"id":7,"name":"#2000"}}`)
+	event(ShopifyProfile, "Refu", 29, `{"$value":10,"$extra":{"id":7,"financial_status":"partially_refunded"}}`)
+	event(ShopifyProfile, "Refu", 28, `{"$value":10,"$extra":{"id":7,"financial_status":"refunded"}}`)
 
 	add("catalog-item", "$custom:::$default:::OLD", `{"external_id":"OLD","title":"Retired","price":1,"published":false}`)
 	add("catalog-item", "$custom:::$default:::MUG", `{"external_id":"MUG","title":"Caneca","price":50}`)
