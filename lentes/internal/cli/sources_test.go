@@ -16,7 +16,9 @@ func TestSourcesFromTheCommandLine(t *testing.T) {
 	c.expect(2, "sources add faq.jsonl bad.jsonl", "", "bad.jsonl:1:")
 	c.expect(0, "sources list --format json", "", `"sources": []`)
 	c.expect(0, "sources add faq.jsonl ./faq.jsonl", "", "Indexed 2 sources")
-	c.expect(0, "sources add news.jsonl", "", "faq.jsonl had the same id", "Replaced 1 source")
+	c.expect(2, "sources add news.jsonl", "", `the _id is taken: "2"`, "faq.jsonl")
+	c.expect(0, "sources remove 2", "", "Removed 1 source")
+	c.expect(0, "sources add news.jsonl", "", "Indexed 1 source")
 	c.expect(0, "sources search gifts? --limit 1 --format json", "", `"mode": "keyword"`, `"source": "2"`, `"score": `, `"text": "Gift wrap has ended."`)
 	if len(models.Embedded()) > 0 {
 		t.Error("text was sent to a provider that nobody named")

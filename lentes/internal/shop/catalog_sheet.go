@@ -18,7 +18,7 @@ import (
 // Merchant feed's, and a Portuguese one. The first that the file has is read.
 const (
 	idColumn          = "handle/url_handle/item_group_id/product_id/id"
-	nameColumn        = "name/title/nome/produto"
+	nameColumn        = "name/title/nome/produto/product_name"
 	priceColumn       = "price/variant_price/preco"
 	descriptionColumn = "description/body_html/descricao"
 	skuColumn         = "sku/variant_sku"
@@ -26,7 +26,7 @@ const (
 	finalSaleColumn   = "final_sale/venda_final"
 )
 
-var variantColumns = []string{"variant/variante", "option1_value", "option2_value", "option3_value", "color/cor", "size/tamanho"}
+var variantColumns = []string{"variant/variante/variant_title", "option1_value", "option2_value", "option3_value", "color/cor", "size/tamanho"}
 
 // productRow is a row of a product export: one variant, or only one more picture.
 type productRow struct {
@@ -83,7 +83,7 @@ func (r productRow) unpublished() bool {
 }
 
 func (r productRow) product(id string, finalSale Mark) (Product, error) {
-	p := Product{ID: id, Name: r.cell(nameColumn), Description: plainText(r.cell(descriptionColumn)), URL: r.cell("url/link"), FinalSale: r.finalSale(finalSale)}
+	p := Product{ID: id, Name: r.cell(nameColumn), Description: plainText(r.cell(descriptionColumn)), URL: r.cell("url/link/product_url"), FinalSale: r.finalSale(finalSale)}
 	if p.Name == "" {
 		return p, r.Pos.Errorf("a primeira linha de um produto precisa do nome dele", "a product's first row needs its name")
 	}
