@@ -27,11 +27,14 @@ var findings = []struct {
 	rule, name, export string
 	want               bool
 }{
-	{"L002", "switch with no fallback", workflow("In | webhook\nPlan | switch 3 | | A ; A ; A\nA | gmail"), true},
+	{"L002", "switch with no fallback", workflow("In | webhook\nPlan | switch 3 | \"rules\":{} | A ; A ; A\nA | gmail"), true},
+	{"L002", "switch with its rules blanked", workflow("In | webhook\nPlan | switch 3 | | A ; A ; A\nA | gmail"), false},
+	{"L002", "switch on a model's labels", workflow("In | webhook\nAI | @n8n/n8n-nodes-langchain.agent\nPlan | switch 3 | \"rules\":{} | A ; A ; A\nA | gmail"), false},
 	{"L002", "switch with a fallback", workflow("In | webhook\nPlan | switch 3 | \"options\":{\"fallbackOutput\":\"extra\"} | A ; A ; A\nA | gmail"), false},
-	{"L002", "switch that sends nothing", workflow("In | webhook\nPlan | switch 3 | | A ; A ; A\nA | set"), false},
+	{"L002", "switch that sends nothing", workflow("In | webhook\nPlan | switch 3 | \"rules\":{} | A ; A ; A\nA | set"), false},
 	{"L002", "switch on ranges", workflow("In | webhook\nDays | switch 3 | \"rules\":{\"operation\":\"lte\"} | A ; A ; A\nA | gmail"), false},
 	{"L006", "three at once", workflow("In | webhook | | X, Y, Z\n" + threeTexts("shopify", "")), true},
+	{"L006", "three lookups that merge", workflow("In | webhook | | X, Y, Z\nX | shopify | | M\nY | shopify | | M\nZ | shopify | | M\nM | merge\nText | twilio 1"), false},
 	{"L006", "three queries", workflow("In | scheduleTrigger | | X, Y, Z\n" + threeTexts("shopify", "")), false},
 	{"L006", "three tests of one field", workflow("In | webhook | | X, Y, Z\n" + threeTexts("if", `"conditions":{"conditions":[{"leftValue":"day"}]}`)), false},
 	{"L003", "no counter", workflow("In | webhook\nMail | gmail\nDay | wait 1\nDiscount? | if | | ; Mail"), true},
@@ -100,6 +103,7 @@ var findings = []struct {
 
 	{"L020", "not an expression", workflow(`In | webhook` + "\n" + `A | gmail 2 | "subject":"Hi {{ $json.name }}"`), true},
 	{"L020", "an expression", workflow(`In | webhook` + "\n" + `A | gmail 2 | "subject":"=Hi {{ $json['[Company Name]'] }}"`), false},
+	{"L020", "a sender to fill in", workflow(`In | webhook` + "\n" + `A | emailSend 2 | "fromEmail":"your_email_address"`), true},
 	{"L020", "not live", strings.Replace(workflow(`In | webhook`+"\n"+`A | gmail 2 | "subject":"[Company Name]"`), "true", "false", 1), false},
 
 	{"L022", "a schedule's default hour", workflow(`Daily | scheduleTrigger 1.2 | "rule":{"interval":[{}]}` + "\nA | gmail"), true},

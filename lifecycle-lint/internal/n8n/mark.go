@@ -17,7 +17,7 @@ const (
 	scheduled      // reached at a schedule's time of day
 	freshData      // holds what was read since the last wait
 	peopled        // holds a person: one who set off the trigger, or whom a query found
-	scripted       // has been through the workflow's own code
+	scripted       // has been through the workflow's own code, or a model
 )
 
 // spread marks what follows n. It goes on past a node when visit says so.
@@ -50,7 +50,7 @@ func (w *workflow) markData(entries []*node) {
 			n.marks |= peopled
 			n.spread(peopled, always)
 		}
-		if n.isScript() {
+		if n.isScript() || n.isModel {
 			n.spread(scripted, always)
 		}
 	}

@@ -58,6 +58,7 @@ type node struct {
 	catches           bool // its last output takes the items that failed
 	fixedRecipient    bool // of a send that is written for the customer
 	mayBeCustomer     bool // of an alert, on a channel that customers use too
+	isModel           bool
 	awaitsReply       bool
 	attached          bool // a model or tool of an agent, and no part of the path
 	linked            bool // some link leads to it
@@ -94,6 +95,7 @@ func readNode(at jsondoc.Value) *node {
 	case strings.HasPrefix(fullType, basePrefix):
 		n.classifyBuiltin()
 	case strings.HasPrefix(fullType, aiPrefix):
+		n.isModel = true
 		if n.kind == "textClassifier" || n.kind == "sentimentAnalysis" || n.kind == "guardrails" {
 			n.role = splits
 		}

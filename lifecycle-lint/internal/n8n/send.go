@@ -121,6 +121,8 @@ func (n *node) readSend() bool {
 		channel = journey.WhatsApp
 	}
 	n.deliver(channel, to)
+	// Telegram is no channel of a journey, but a chat taken from the item is likely the customer's.
+	n.mayBeCustomer = strings.Contains(n.params.Get("chatId").Text(), "$json")
 	return true
 }
 

@@ -5,9 +5,9 @@ import "slices"
 // dropsUnmatched reports whether the node is a switch with no fallback that
 // picks between messages, so that whoever fits no rule gets none. It is given the
 // benefit of the doubt where its rules may well cover everybody: two ways, ranges
-// and negations, or labels that the workflow's own code assigned.
+// and negations, or labels that the workflow's own code or model assigned.
 func (n *node) dropsUnmatched() bool {
-	if n.kind != "switch" || len(n.outputs) < 3 || n.marks&scripted != 0 || n.params.Get("mode").Text() == "expression" {
+	if n.kind != "switch" || len(n.outputs) < 3 || n.params.IsEmpty() || n.marks&scripted != 0 || n.params.Get("mode").Text() == "expression" {
 		return false
 	}
 	fallback := n.params.Get("options").Get("fallbackOutput").Or(n.params.Get("fallbackOutput").Or("none"))

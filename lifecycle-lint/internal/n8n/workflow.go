@@ -214,7 +214,7 @@ func (w *workflow) noteGuesses() {
 	}
 	about(unknownNodes, "nós não entendidos; o que enviam ou esperam não foi contado: %s", "nodes not understood; what they send or wait is not counted: %s")
 	about(fixedNodes, "contados como mensagens ao cliente, mas vão para um endereço fixo: %s", "counted as customer messages, but sent to a fixed address: %s")
-	about(staffNodes, "lidos como avisos à equipe: %s", "read as staff alerts: %s")
+	about(staffNodes, "não contados como mensagens ao cliente: %s", "not counted as customer messages: %s")
 }
 
 func (w *workflow) note(at jsondoc.Value, text i18n.Message) {

@@ -97,7 +97,7 @@ var placeholders = sync.OnceValue(func() []placeholder {
 		{"@example.", pattern(`^@example\.(com|org|net)\b`)},
 		{"//example.", pattern(`^//example\.(com|org|net)\b`)},
 		{"www.example.", pattern(`^www\.example\.(com|org|net)\b`)},
-		{"your", pattern(`^your-?(company|domain|website|site|store|shop|business|brand|app)\.(com|myshopify\.com|io)\b`)},
+		{"your", pattern(`^(?:your-?(?:company|domain|website|site|store|shop|business|brand|app)\.(?:com|myshopify\.com|io)\b|your_(?:email|name|company|phone)\w*|your[.-]?e?mail@)`)},
 	}
 })
 
@@ -119,10 +119,11 @@ func findPlaceholder(text string) string {
 			if kind.pattern == nil {
 				return kind.cue
 			}
-			if kind.cue == "<" && isMarkup(text[from:min(from+longest, len(text))]) {
+			rest := text[from:min(from+longest, len(text))]
+			if isOrdinary(rest) {
 				continue
 			}
-			match := kind.pattern.FindStringSubmatch(text[from:min(from+longest, len(text))])
+			match := kind.pattern.FindStringSubmatch(rest)
 			if match == nil || kind.cue != "{{" && insideTag(text[max(from-longest, 0):from]) {
 				continue
 			}
@@ -135,11 +136,14 @@ func findPlaceholder(text string) string {
 	return ""
 }
 
-// isMarkup spares the pattern the tags of an HTML body: what follows their <
-// is one word, or has an attribute.
-func isMarkup(text string) bool {
-	tag, _, _ := strings.Cut(text, ">")
-	return strings.Contains(tag, "=") || !strings.ContainsAny(tag, " _-")
+// isOrdinary spares the patterns what most cues turn out to be: the word "your",
+// or an HTML tag, which is one word or has an attribute.
+func isOrdinary(text string) bool {
+	if text[0] != '<' {
+		return strings.HasPrefix(text, "your ")
+	}
+	end := strings.IndexAny(text, "=>")
+	return end < 0 || text[end] == '=' || !strings.ContainsAny(text[:end], " _-")
 }
 
 // insideTag reports whether text ends inside {{ }} or {% %}, which is code.
