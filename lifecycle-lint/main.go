@@ -7,6 +7,6 @@ import (
 )
 
 func main() {
-	paceCollector()
+	cmdline.PaceCollector(256 << 20)
 	cmdline.Main(cli.Run)
 }

@@ -15,9 +15,18 @@ import (
 
 func lensCommands() []*cli.Command {
 	return []*cli.Command{
-		scoreCommand(), recordCommand(), diffCommand(), driftCommand(), runLensCommand(),
+		paced(scoreCommand()), paced(recordCommand()), paced(diffCommand()), paced(driftCommand()), runLensCommand(),
 		calibrateCommand(), listLensesCommand(), newLensCommand(), lensSchemaCommand(),
 	}
+}
+
+// paced is for the commands that hold every fixture of a lens in memory.
+func paced(command *cli.Command) *cli.Command {
+	command.Before = func(*cli.Context) error {
+		cmdline.PaceCollector(64 << 20)
+		return nil
+	}
+	return command
 }
 
 func lensReportFlags(formats ...string) []cli.Flag {

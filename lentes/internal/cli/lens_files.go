@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"fmt"
+	"os"
 	"slices"
 	"time"
 
@@ -68,7 +69,7 @@ Examples:
   lentes new prompts/assunto --model MODEL
   lentes new meu-nomeador --from nomear-segmento`,
 		Flags: []cli.Flag{
-			&cli.StringFlag{Name: "model", Usage: "the lens's `MODEL`", EnvVars: []string{"LIFECYCLE_MODEL"}},
+			&cli.StringFlag{Name: "model", Usage: "the lens's `MODEL`", DefaultText: "LIFECYCLE_MODEL; with --from, the samples"},
 			&cli.StringFlag{Name: "from", Usage: "copy the built-in lens with this `ID`, and its sample fixtures"},
 			cmdline.LangFlag(),
 		},
@@ -80,13 +81,17 @@ func newLens(c *cli.Context) error {
 	if c.NArg() != 1 {
 		return cmdline.Usage(c, "new takes one name")
 	}
-	path, err := writeLens(c.Args().First(), c.String("from"), c.String("model"))
+	model := c.String("model")
+	if !c.IsSet("from") {
+		model = cmp.Or(model, os.Getenv("LIFECYCLE_MODEL"))
+	}
+	path, err := writeLens(c.Args().First(), c.String("from"), model)
 	if err != nil {
 		return err
 	}
 	lang := cmdline.Lang(c)
 	next := lang.T("Edite o prompt e os casos", "Edit the prompt and the cases")
-	if c.String("model") == "" || c.IsSet("from") {
+	if model == "" {
 		next = lang.T("Ponha o seu modelo em provenance.modelo", "Put your model in provenance.modelo")
 	}
 	_, err = fmt.Fprintln(c.App.Writer, lang.T("%s criada. %s, e rode 'lentes record' e 'lentes score'.", "Wrote %s. %s, then run 'lentes record' and 'lentes score'.", path, next))
@@ -104,7 +109,7 @@ func writeLens(name, from, model string) (string, error) {
 	var ids []string
 	for _, l := range builtin {
 		if l.ID == from {
-			return lens.Copy(name, l)
+			return lens.Copy(name, model, l)
 		}
 		ids = append(ids, l.ID)
 	}

@@ -329,3 +329,23 @@ func TestCalibrateWithNothingToMeasure(t *testing.T) {
 	a.write("labels.csv", "id,human,judge\na,pass,pass\nb,talvez,fail\n")
 	a.run(2, "calibrate --labels labels.csv", "labels.csv:3", "talvez")
 }
+
+func TestACopyTakesTheModelThatIsNamed(t *testing.T) {
+	a := newAuthor(t)
+	a.run(0, "new meu --from nomear-segmento --model novo")
+	a.run(2, "score", "novo", "5 fixtures missing")
+	a.run(0, "score --model amostra")
+}
+
+func TestALargeBoardIsOneJSONDocument(t *testing.T) {
+	a := newAuthor(t)
+	var cases strings.Builder
+	for i := range 600 {
+		fmt.Fprintf(&cases, "  - {id: n%d, entrada: x}\n", i)
+	}
+	a.write("nomes.yaml", strings.NewReplacer("cases:\n", "cases:\n"+cases.String(), "não aprova o nome", `'"cases":null'`).Replace(namingLens))
+	l := a.board(2, "").Lenses[0]
+	if last := l.Versions[1].Cases; len(last) != 603 || last[602].ID != "c" || l.Provenance.NotFor != `"cases":null` {
+		t.Errorf("got %d cases, and %q", len(last), l.Provenance.NotFor)
+	}
+}

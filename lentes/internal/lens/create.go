@@ -1,6 +1,7 @@
 package lens
 
 import (
+	"bytes"
 	_ "embed"
 	"errors"
 	"fmt"
@@ -8,6 +9,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -31,8 +33,8 @@ func Create(name, model string, today time.Time) (string, error) {
 	return file, textfile.Write(file, []byte(text))
 }
 
-// Copy is Create from a built-in lens, with its fixtures.
-func Copy(name string, from *Lens) (string, error) {
+// Copy is Create from a built-in lens, with its fixtures. An empty model keeps the samples' own.
+func Copy(name, model string, from *Lens) (string, error) {
 	file, id, err := place(name)
 	if err != nil {
 		return "", err
@@ -45,7 +47,11 @@ func Copy(name string, from *Lens) (string, error) {
 	if err := os.CopyFS(filepath.Join(filepath.Dir(file), FixtureFolder(id)), fixtures); err != nil {
 		return "", err
 	}
-	return file, textfile.Write(file, []byte(strings.Replace(string(text), "id: "+from.ID, "id: "+id, 1)))
+	text = bytes.Replace(text, []byte("id: "+from.ID), []byte("id: "+id), 1)
+	if model != "" {
+		text = regexp.MustCompile(`(?m)^  modelo: .*$`).ReplaceAllLiteral(text, []byte("  modelo: "+strconv.Quote(model)))
+	}
+	return file, textfile.Write(file, text)
 }
 
 func place(name string) (file, id string, err error) {

@@ -124,9 +124,14 @@ func summary(c *scoreboard.Comparison, lang i18n.Lang) [][]string {
 		[]string{lang.T("latência mediana", "median latency"), a[0], b[0]},
 		[]string{lang.T("tokens por resposta", "tokens an answer"), a[1], b[1]},
 		[]string{lang.T("custo de mil respostas", "cost of 1,000 answers"), a[2], b[2]})
-	if len(c.A.Served)+len(c.B.Served) > 0 {
-		rows = append(rows, []string{lang.T("servido como", "served as"), safe(strings.Join(c.A.Served, ", ")), safe(strings.Join(c.B.Served, ", "))})
+	names := func(title string, a, b []string) {
+		if len(a)+len(b) > 0 {
+			rows = append(rows, []string{title, safe(check.Excerpt(strings.Join(a, ", "))), safe(check.Excerpt(strings.Join(b, ", ")))})
+		}
 	}
+	names(lang.T("servido como", "served as"), c.A.Served, c.B.Served)
+	names(lang.T("parâmetros recusados", "parameters refused"), c.A.Without, c.B.Without)
+	names(lang.T("fixtures alteradas", "fixtures edited"), c.A.Edited, c.B.Edited)
 	return rows
 }
 

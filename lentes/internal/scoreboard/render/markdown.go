@@ -5,7 +5,7 @@ import (
 	"io"
 	"strings"
 
-	"example.com/lifecycle/lentes/internal/lens"
+	"example.com/lifecycle/lentes/internal/check"
 	"example.com/lifecycle/lentes/internal/scoreboard"
 	"example.com/lifecycle/pkg/i18n"
 )
@@ -19,10 +19,7 @@ func Markdown(w io.Writer, board *scoreboard.Board) error {
 	fmt.Fprintf(&out, "## %s %s\n", mark(board.Status), conclusion(board).In(lang))
 	for _, l := range board.Lenses {
 		fmt.Fprintf(&out, "\n### %s %s\n\n", mark(l.Status), code(l.ID))
-		rows := [][]string{{lang.T("versão", "version"), lang.T("modelo", "model"), string(lens.Code), string(lens.Judge), lang.T("trava", "lock")}}
-		for _, v := range l.Versions {
-			rows = append(rows, []string{versionName(v, lang), modelName(v, lang), tally(v.Code, lang), judgeTally(v, lang), versionMark(v) + " " + standing(v, lang)})
-		}
+		rows := versionTable(l, lang, func(_ check.Status, mark string) string { return mark })
 		out.WriteString(markdownTable(rows) + "\n")
 		for _, v := range l.Versions {
 			found, more := findings(v, findingsInAComment)

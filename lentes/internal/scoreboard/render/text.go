@@ -64,15 +64,9 @@ func Text(w io.Writer, board *scoreboard.Board, style cmdline.Style) error {
 
 func (t *terminal) lens(l *scoreboard.Lens) {
 	t.line("%s %s  %s", t.paint(l.Status, mark(l.Status)), t.style.Bold(l.ID), t.style.Dim(safe(cmp.Or(l.Path, t.lang.T("embutida", "built in")))))
-	rows := [][]string{{t.lang.T("versão", "version"), t.lang.T("modelo", "model"), string(lens.Code), string(lens.Judge), t.lang.T("trava", "lock")}}
+	rows := versionTable(l, t.lang, t.paint)
 	for i, heading := range rows[0] {
 		rows[0][i] = t.style.Dim(heading)
-	}
-	for _, v := range l.Versions {
-		rows = append(rows, []string{
-			versionName(v, t.lang), safe(modelName(v, t.lang)), tally(v.Code, t.lang), safe(judgeTally(v, t.lang)),
-			t.paint(v.Status, versionMark(v)) + " " + safe(standing(v, t.lang)),
-		})
 	}
 	t.table("  ", "", rows)
 	for _, v := range l.Versions {

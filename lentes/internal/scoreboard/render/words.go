@@ -81,6 +81,18 @@ func judgeTally(v *scoreboard.Version, lang i18n.Lang) string {
 	return tally(v.Judge, lang)
 }
 
+// versionTable has a heading, and a row for each version; paint may colour its mark.
+func versionTable(l *scoreboard.Lens, lang i18n.Lang, paint func(check.Status, string) string) [][]string {
+	rows := [][]string{{lang.T("versão", "version"), lang.T("modelo", "model"), string(lens.Code), string(lens.Judge), lang.T("trava", "lock")}}
+	for _, v := range l.Versions {
+		rows = append(rows, []string{
+			versionName(v, lang), safe(modelName(v, lang)), tally(v.Code, lang), safe(judgeTally(v, lang)),
+			paint(v.Status, versionMark(v)) + " " + safe(standing(v, lang)),
+		})
+	}
+	return rows
+}
+
 // standing says in a line why a version has its status.
 func standing(v *scoreboard.Version, lang i18n.Lang) string {
 	var reasons []string
