@@ -45,6 +45,7 @@ var findings = []struct {
 	{"L003", "retry of a send that failed", workflow(`In | webhook
 		Mail | gmail 2 "onError":"continueErrorOutput", | | ; Pause
 		Pause | wait 1.1 | | Mail`), false},
+	{"L003", "a count of orders", workflow("In | webhook\nMail | gmail\nDay | wait 1\nBought? | if | \"value1\":\"={{ $json.orders_count }}\" | ; Mail"), true},
 	{"L003", "a conversation", workflow("In | webhook\nMail | gmail\nAnswer | wait 1 | \"resume\":\"form\"\nValid? | if | | ; Mail"), false},
 	{"L007", "after a wait", workflow("In | webhook\nW | wait 1\nText | twilio 1"), true},
 	{"L007", "an answer", workflow("In | webhook\nText | twilio 1"), false},
@@ -75,6 +76,7 @@ var findings = []struct {
 		Welcome | gmail
 		W | wait 1
 		Tips | gmail`), false},
+	{"L017", "minutes after a check", cart("Orders | shopify 1\nBought? | if\nText | twilio 1\nW | wait 1 | \"unit\":\"minutes\"\n"), false},
 	{"L017", "a coupon, then code", cart("Generate Coupon | httpRequest 4\nFormat | code\n"), true},
 	{"L017", "thanks to a buyer", cart("Orders | shopify 1\nBought? | if | | Thank You ; Second\nThank You | gmail\nW | wait 1\nReview | gmail | |\n"), false},
 	{"L017", "only the subject", workflow("In | webhook\nA | gmail 2 | \"subject\":\"You left this in your cart\"\nW | wait 1\nB | gmail"), true},

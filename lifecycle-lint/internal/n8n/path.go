@@ -122,11 +122,12 @@ func (w *workflow) leadBack(from, to *node, t trail) *node {
 	return loop
 }
 
+// lookalikes removes what only resembles a counter, or counts what the person did.
+var lookalikes = strings.NewReplacer("account", "", "discount", "", "countr", "", "entries", "", "indexof", "",
+	"orders_count", "", "order_count", "", "ordercount", "", "orderscount", "", "reply_count", "", "replycount", "")
+
 func (n *node) countsAttempts() bool {
-	text := strings.ToLower(n.name + n.params.Raw())
-	for _, lookalike := range []string{"account", "discount", "countr", "entries"} {
-		text = strings.ReplaceAll(text, lookalike, "")
-	}
+	text := lookalikes.Replace(strings.ToLower(n.name + n.params.Raw()))
 	return containsAny(text, "count", "attempt", "retries", "tries", "index", "iteration", "max", "limit", "remaining", "hasmore", "has more", "tentativa")
 }
 

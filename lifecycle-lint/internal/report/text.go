@@ -74,7 +74,7 @@ func (a *Audit) witness(f *finding.Finding) []string {
 }
 
 func (a *Audit) writeEnding(p *page) {
-	const fitsInTheHead, mostNotes = 10, 15
+	const fitsInTheHead, mostNotes = 10, 8
 	if len(a.Findings) > fitsInTheHead {
 		a.writeTally(p)
 	}

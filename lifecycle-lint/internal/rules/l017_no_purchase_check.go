@@ -3,6 +3,7 @@ package rules
 import (
 	"slices"
 	"strings"
+	"time"
 
 	"example.com/lifecycle/pkg/finding"
 	"example.com/lifecycle/pkg/i18n"
@@ -104,10 +105,17 @@ func (c chase) after(j *journey.Journey, step *journey.Step) chase {
 		return outside
 	case c == started && step.Type == journey.Message, c == stale && checksPurchase(j, step):
 		return reminded
-	case c == reminded && step.Type == journey.Delay && !step.Throttle:
+	case c == reminded && step.Type == journey.Delay && !isPause(j, step):
 		return stale
 	}
 	return c
+}
+
+// isPause reports whether a delay only spaces out one round of messages. Where
+// nothing is ever checked, even the shortest stands for a real wait.
+func isPause(j *journey.Journey, delay *journey.Step) bool {
+	return delay.Throttle || delay.Until == "" && delay.At == "" && delay.Wait <= 15*time.Minute &&
+		slices.ContainsFunc(j.Steps, func(s journey.Step) bool { return s.ChecksPurchase })
 }
 
 func purchaseFix(platform journey.Platform) i18n.Message {
