@@ -153,13 +153,6 @@ func (b *Base) Get(ctx context.Context, id string) (Source, error) {
 	return source, err
 }
 
-// Stamp returns a text that changes whenever a source is added, replaced or removed.
-func (b *Base) Stamp(ctx context.Context) (string, error) {
-	var sources, latest int64
-	err := b.db.QueryRow(ctx, `SELECT count(*), coalesce(max(added), 0) FROM sources`).Scan(&sources, &latest)
-	return fmt.Sprintf("%d@%d", sources, latest), err
-}
-
 // maxIDBytes keeps an id within what a Postgres index entry can hold.
 const maxIDBytes = 2000
 
