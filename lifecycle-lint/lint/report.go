@@ -36,14 +36,17 @@ func (r *Report) note(pos finding.Position, text i18n.Message) {
 }
 
 func (r *Report) noteLimits(in *Input, config Config) {
-	var exports, idleExports, idle []string
+	var (
+		exports, idleExports int
+		idle                 []string
+	)
 	for _, j := range in.Journeys {
 		live := j.Live() || config.IncludeDrafts
 		switch {
 		case j.Imported() && !live:
-			exports, idleExports = append(exports, j.ID), append(idleExports, j.ID)
+			exports, idleExports = exports+1, idleExports+1
 		case j.Imported():
-			exports = append(exports, j.ID)
+			exports++
 		case !live:
 			idle = append(idle, j.ID)
 		}
@@ -56,10 +59,14 @@ func (r *Report) noteLimits(in *Input, config Config) {
 	about(idle,
 		"Fora do ar, e por isso só com as regras de estrutura (`--include-drafts` aplica todas): %s.",
 		"Not live, and so given only the rules on structure (`--include-drafts` applies all): %s.")
-	about(idleExports,
-		"Sem a marca de ativo, e por isso sem L020, L023 e as regras entre jornadas (`--include-drafts` as aplica): %s.",
-		"Not marked live, and so without L020, L023 and the rules between journeys (`--include-drafts` applies them): %s.")
-	if exports != nil {
+	// Their ids are long, and a platform's user knows which flows are off.
+	if idleExports > 0 {
+		r.note(finding.Position{}, i18n.M(
+			"L020, L023 e as regras entre jornadas, em %s sem a marca de ativo; `--include-drafts` as aplica.",
+			"L020, L023 and the rules between journeys, on %s not marked live; `--include-drafts` applies them.",
+			i18n.Count(idleExports, "exportação", "exportações", "export", "exports")))
+	}
+	if exports > 0 {
 		r.note(finding.Position{}, i18n.M(
 			"Uma exportação não traz saídas, supressões, grupo de controle, métrica nem tamanho de audiência (L001, L004, L005, L008, L009), nem as campanhas avulsas e o corpo dos modelos de e-mail.",
 			"An export does not state exits, suppressions, a control group, a metric or an audience size (L001, L004, L005, L008, L009), nor one-off campaigns and the bodies of e-mail templates."))

@@ -97,12 +97,14 @@ var structures = []struct{ name, export, want string }{
 		In | webhook
 		Shipping Notification | gmail 2 | "sendTo":"={{ $json.body.email }}"
 		Welcome to the Team | gmail 2 | "sendTo":"={{ $json.to }}"
-		A | gmail 2 | "sendTo":"={{ $json.email ?? $env.FALLBACK }}"`), "email email email 0h"},
+		Renewal Alert | gmail 2 | "sendTo":"={{ $json['Email Address'] }}"
+		A | gmail 2 | "sendTo":"={{ $json.email ?? $env.FALLBACK }}"`), "email email email email 0h"},
 	{"a test address left in", workflow(`
 		In | webhook
 		Review Request to Client | gmail 2 | "sendTo":"=me@shop.example"
 		A | gmail 2 | "sendTo":"me@shop.example","message":"=Hi {{ $json.name }},"
-		New Client Alert | gmail 2 | "sendTo":"me@shop.example"`), "email email 0h"},
+		B | gmail 2 | "sendTo":"<Customer email>"
+		New Client Alert | gmail 2 | "sendTo":"me@shop.example"`), "email email email 0h"},
 	{"batch with no link back", workflow(`
 		In | webhook
 		Each | splitInBatches 3 | | Day ; Log

@@ -23,7 +23,7 @@ var (
 		"customer", "client", "lead", "user", "buyer", "attendee", "subscriber", "guest", "patient", "candidate", "applicant",
 		"prospect", "member", "student", "participant", "contact", "cliente", "aluno", "paciente",
 	}
-	lifecycleWords = []string{"welcome", "thank", "nurture", "winback", "vindas"}
+	lifecycleWords = []string{"welcome", "thank", "nurture", "winback", "abandoned", "cart", "day", "your", "vindas"}
 
 	// Parts of the name of the field that holds the recipient.
 	staffFields = []string{
@@ -92,7 +92,7 @@ func (n *node) meantForCustomer() bool {
 	if n.named(staffWords...) || n.named(troubleWords...) || n.named(reportWords...) || n.addresses(departments) {
 		return false
 	}
-	if n.addresses(customerWords) {
+	if n.addresses(customerWords) || containsAny(strings.ToLower(n.recipient), customerFields...) {
 		return true
 	}
 	return !n.named(alertWords...) && (n.named(lifecycleWords...) || slices.ContainsFunc(n.step.Content, greetsByName))
@@ -117,7 +117,7 @@ func (n *node) forStaff() bool {
 		return false
 	case n.addresses(staffWords) && !n.named(lifecycleWords...), n.addresses(departments):
 		return true
-	case n.named(lifecycleWords...) && !n.named(alertWords...):
+	case n.named("welcome", "your") && !n.named(alertWords...):
 		return false // "Welcome to the Team"
 	case n.named(staffWords...), n.named(troubleWords...), field == "" && n.named(reportWords...):
 		return true
@@ -127,9 +127,12 @@ func (n *node) forStaff() bool {
 		return true
 	}
 	// A "Shipping Notification" to the item's own address is the customer's.
-	own := slices.Contains([]string{"email", "phone"}, strings.Trim(field[strings.LastIndexAny(field, ".[")+1:], `]'" }`))
+	last := strings.Trim(field[strings.LastIndexAny(field, ".[")+1:], `]'" }`)
+	own := slices.Contains([]string{"email", "phone"}, qualifiers.Replace(last))
 	return !own && !n.named("customer", "client", "user")
 }
+
+var qualifiers = strings.NewReplacer("user", "", "contact", "", "address", "", "number", "", "_", "", " ", "")
 
 // addresses reports whether the node's name says that it goes to one of whom:
 // "Reply to the Customer" or "Notify Customer", but not "Notify of New Customer".
@@ -138,7 +141,7 @@ func (n *node) addresses(whom []string) bool {
 	for i := 1; i < len(words); i++ {
 		if slices.Contains([]string{"to", "notify", "alert", "remind", "para", "ao", "notificar"}, words[i-1]) && hasAny(words[i:i+1], whom...) {
 			// "to Customer Success Team" goes on to say someone else.
-			return hasAny(words[i:i+1], staffWords...) || !hasAny(words[i+1:], "success", "team", "owner", "manager", "support")
+			return hasAny(words[i:i+1], staffWords...) || !hasAny(words[i+1:], "success", "center", "team", "owner", "manager", "support")
 		}
 	}
 	return false
