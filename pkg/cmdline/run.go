@@ -23,6 +23,7 @@ const (
 	ExitVerdict     = 1   // done, and the verdict is no
 	ExitFailure     = 2   // it could not be done
 	ExitInterrupted = 130 // stopped by a signal
+	ExitClosedPipe  = 141 // nobody reads the output any more
 )
 
 // A command returns one of these when its report has already told the story.
@@ -48,6 +49,8 @@ type Streams struct {
 func Main(run func(context.Context, []string, Streams) int) {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second interrupt ends the process at once
+	// Left alone, a reader such as head would kill the process before it removed its scratch files.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	os.Exit(run(ctx, os.Args, Streams{In: os.Stdin, Out: os.Stdout, Err: os.Stderr}))
 }
 
@@ -72,6 +75,8 @@ func Run(ctx context.Context, app *cli.App, args []string, streams Streams) (cod
 		return ExitInterrupted
 	case err == nil:
 		return ExitOK
+	case readerIsGone(err):
+		return ExitClosedPipe
 	case err != ErrVerdict && err != ErrReported: //nolint:errorlint // a wrapped sentinel has something to say
 		fmt.Fprintf(streams.Err, "%s: %v\n", app.Name, err)
 	}
@@ -79,6 +84,12 @@ func Run(ctx context.Context, app *cli.App, args []string, streams Streams) (cod
 		return ExitVerdict
 	}
 	return ExitFailure
+}
+
+// readerIsGone tells a closed pipe from a dropped connection, which has the same error number.
+func readerIsGone(err error) bool {
+	var onFile *os.PathError
+	return errors.As(err, &onFile) && onFile.Path == os.Stdout.Name() && errors.Is(onFile, syscall.EPIPE)
 }
 
 func prepare(app *cli.App, streams Streams) {

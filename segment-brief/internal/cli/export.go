@@ -48,7 +48,7 @@ func runExport(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	options.AudienceOnly = true
+	options.AudienceOnly, options.ForNoModel = true, true
 	data, err := warehouse.Open(c.Context, options)
 	if err != nil {
 		return err

@@ -11,6 +11,7 @@ import (
 	"example.com/lifecycle/pkg/i18n"
 	"example.com/lifecycle/pkg/stats"
 	"example.com/lifecycle/segment-brief/internal/experiment"
+	"example.com/lifecycle/segment-brief/internal/warehouse"
 )
 
 func readoutCommand() *cli.Command {
@@ -74,7 +75,12 @@ func measure(c *cli.Context) (*experiment.Readout, error) {
 	if c.IsSet("assignment") {
 		go readAssignment() //nolint:errcheck // the call below gets the same error
 	}
-	data, err := openData(c)
+	options, err := dataOptions(c)
+	if err != nil {
+		return nil, err
+	}
+	options.ForNoModel = true
+	data, err := warehouse.Open(c.Context, options)
 	if err != nil {
 		return nil, err
 	}

@@ -1,10 +1,7 @@
 package cli
 
 import (
-	"bytes"
-	"errors"
 	"fmt"
-	"io"
 	"strconv"
 	"time"
 
@@ -40,24 +37,16 @@ func runRFM(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
+	options.ForNoModel = true
 	options.Activity = config.Activity{Customer: c.String("id"), Time: c.String("time"), Amount: c.String("amount")}
 	data, err := warehouse.Open(c.Context, options)
 	if err != nil {
 		return err
 	}
-	// A reader such as head kills this process by closing the pipe, so the scratch files go first.
-	var out bytes.Buffer
-	err = writeRFM(c, data, &out)
+	defer data.Close()
+	defer printNotes(c, data)
 	noteSynthetic(c)
-	printNotes(c, data)
-	if err := errors.Join(err, data.Close()); err != nil {
-		return err
-	}
-	_, err = out.WriteTo(c.App.Writer)
-	return err
-}
-
-func writeRFM(c *cli.Context, data *warehouse.Warehouse, out io.Writer) error {
+	out := c.App.Writer
 	if cmdline.Format(c) == "csv" {
 		return data.WriteRFM(c.Context, out)
 	}

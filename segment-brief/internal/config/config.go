@@ -49,8 +49,15 @@ type Activity struct {
 	Amount      string   `yaml:"amount"`
 	Quantity    string   `yaml:"quantity"`     // multiplies Amount, where that is a unit price
 	Order       string   `yaml:"order"`        // the order's id, where each row is one of its items
+	AmountOf    string   `yaml:"amount_of"`    // OfOrder or OfRow; "" leaves it to the data
 	NotActivity []string `yaml:"not_activity"` // values of Name that show no life in the customer
 }
+
+// What the amount on an item's row stands for.
+const (
+	OfOrder = "order"
+	OfRow   = "row"
+)
 
 // Churn says when a customer counts as gone. Days count from sign-up, which is day 0.
 type Churn struct {
@@ -137,6 +144,8 @@ func (f *File) check() error {
 		return fmt.Errorf("customers needs an id, to be joined with %s", activity.Table)
 	case activity.Name == "" && len(activity.NotActivity) > 0:
 		return fmt.Errorf("not_activity needs name: the column that holds those values")
+	case activity.AmountOf != "" && activity.AmountOf != OfRow && (activity.AmountOf != OfOrder || activity.Order == ""):
+		return fmt.Errorf("amount_of is row, or order where order names the order's id")
 	case churn.FeatureDays < 1 || churn.FeatureDays > maxFeatureDays:
 		return fmt.Errorf("churn.feature_days must be from 1 to %d", maxFeatureDays)
 	case churn.FromDay < churn.FeatureDays:

@@ -60,6 +60,7 @@ func (a Activity) entries(nameMeans string) []entry {
 		{"amount", text(a.Amount), "money"},
 		{"quantity", text(a.Quantity), "multiplies the amount"},
 		{"order", text(a.Order), "an order has several rows"},
+		{"amount_of", a.AmountOf, "the amount is repeated on them, and counts once"},
 		{"not_activity", list(a.NotActivity), "these rows do not count"},
 	}
 }

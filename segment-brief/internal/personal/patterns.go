@@ -88,3 +88,14 @@ func startsWithGivenName(value string) bool {
 	words := textfile.Words(value)
 	return len(words) > 0 && !strings.Contains(value, "_") && strings.Contains(givenNames, " "+words[0]+" ")
 }
+
+const surnames = " almeida alves andrade araujo barbosa barros batista cardoso carvalho castro cavalcanti costa dias fernandes ferreira freitas " +
+	"garcia gomes goncalves gonzalez hernandez johnson jones lima lopes lopez machado marques martinez martins melo mendes miller moraes moreira " +
+	"nascimento nunes oliveira pereira pinto ramos ribeiro rocha rodrigues rodriguez santana santos silva smith soares sousa souza teixeira " +
+	"vieira williams wilson "
+
+// hasCommonName also knows a person whose given name is rare by their surname.
+func hasCommonName(value string) bool {
+	words := textfile.Words(value)
+	return startsWithGivenName(value) || len(words) > 1 && !strings.Contains(value, "_") && countDigits(value) == 0 && strings.Contains(surnames, " "+words[len(words)-1]+" ")
+}

@@ -23,7 +23,12 @@ const (
 	births    header.Vocabulary = "birth* dob nascimento nasc aniversario born"
 	remarks   header.Vocabulary = "obs observac* note notes comment* comentario* message mensagem feedback anotac*"
 
-	people header.Vocabulary = "customer client cliente first last full owner manager gerente vendedor seller agent atendente holder"
+	staff header.Vocabulary = "owner manager gerente vendedor* seller salesperson rep representante agent atendente holder resp consultor* " +
+		"professor* teacher instrutor* tutor operador* assignee corretor* indicado_por referred_by"
+	// A header made of these says nothing of what stands under it.
+	mute header.Vocabulary = "col column coluna field campo var unnamed value valor text texto info dado dados data extra custom attr misc " +
+		"a b c d e f g h i j k l m n o p q r s t u v w x y z 0* 1* 2* 3* 4* 5* 6* 7* 8* 9*"
+	people                   = staff + " customer client cliente first last full"
 	places header.Vocabulary = "city cidade municipio state estado uf country pais region regiao bairro"
 	// things have names, too.
 	things = places + " plan plano product* produto* item* sku event* evento* action acao campaign* campanha* channel canal categor* " +
@@ -63,6 +68,8 @@ func byName(column *source.Column) bool {
 		return !few || column.Share(func(value string) bool { return countDigits(value) >= 3 }) > 0
 	case remarks.In(name):
 		return !few
+	case (staff.In(name) && !things.In(name) || mute.Covers(name)) && distinct > 1 && column.Share(isFullName) > 0.5:
+		return true
 	}
 	return header.Customer.In(name) && !things.In(name) && !few && column.Share(hasSpace) > 0.5
 }
@@ -86,7 +93,7 @@ func ByContent(column *source.Column) bool {
 		return false
 	case things.In(column.Name):
 		return distinct.Share(startsWithGivenName) > 0.5
-	case distinct.Share(startsWithGivenName) > max(0.25, 1/float64(len(values))):
+	case distinct.Share(hasCommonName) > max(0.25, 1/float64(len(values))):
 		return true
 	}
 	// Words that differ on most rows are names or free text. In orders, a name repeats, but there are many.
@@ -106,6 +113,10 @@ func isWords(value string) bool {
 func isCapitalised(value string) bool {
 	words := strings.Fields(value)
 	return len(words) > 1 && unicode.IsUpper([]rune(words[0])[0]) && unicode.IsUpper([]rune(words[len(words)-1])[0])
+}
+
+func isFullName(value string) bool {
+	return isCapitalised(value) && !strings.ContainsFunc(value, func(r rune) bool { return !unicode.IsLetter(r) && !strings.ContainsRune(" .'-", r) })
 }
 
 func countDigits(value string) (digits int) {

@@ -37,12 +37,14 @@ func TestIs(t *testing.T) {
 			column("d", text, "000.000.000-#"), column("e", whole, "11144477735|191"+"|11144477735|11144477735|11144477735|11144477735"),
 			column("f", text, "Maria Demo|João Demo|Demo Três"), column("g", text, "Rua Demo, #"), column("h", text, "192.0.2.1#"),
 			column("i", text, "4111 1111 1111 1111"), column("j", text, "wrote to ask about bill #"), column("k", "VARCHAR[]", "[a]"),
+			column("campo 3", text, "Demo Um|Demo Dois"), column("Resp.", text, "Demo Um|Demo Dois"), column("carteira", text, "demo da silva|amostra souza|demo três"),
 		},
 		false: {
 			column("PhoneService", text, "Yes|No"), column("email_opt_in", engine.TypeBoolean, "true"), column("emails_opened", whole, "#"),
 			column("zip_code", text, "Urban|Rural"), column("plan_name", text, "Plus|Pro"), column("product name", text, "Demo Shirt #"),
 			column("cidade", text, "João Pessoa|Paulo Afonso|Vitória"), column("customerID", text, "75#-VHVEG"), column("tipo_cliente", text, "Pessoa Física|Pessoa Jurídica"),
 			column("PaymentMethod", text, "Credit card (automatic)|Mailed check"), column("history_segment", text, "$100 - $200|$1,000 +"),
+			column("carteira", text, "Contas Grandes|Contas Pequenas"), column("x1", text, "Plus|Pro"),
 			column("cor", text, "Rosa|Azul"), column("customer_id", whole, "1000000#"), column("last_login", engine.TypeDay, "2024-01-01"),
 		},
 	} {

@@ -97,11 +97,11 @@ func matching(values []string, words header.Vocabulary) (found []string) {
 // guessActivity returns a table's roles as events or as orders, leaving the other empty.
 func guessActivity(table *source.Table, customer *source.Column) (events, orders config.Activity) {
 	activity := config.Activity{Table: table.Name, Customer: customer.Name, Time: nameOf(guessTime(table))}
-	amount := named(table, amounts, func(c *source.Column) bool { return isNumber(c) && c != customer && !notAmounts.In(c.Name) })
+	amount := guessAmount(table, customer)
 	if amount == nil && strings.HasPrefix(customer.Name, "column") { // with no header, money is the column with cents
 		amount = namedOrFirst(table, "", func(c *source.Column) bool { return c.Type == engine.TypeReal })
 	}
-	if activity.Amount = nameOf(amount); amount != nil && unitPrices.In(amount.Name) && !header.Vocabulary("total").In(amount.Name) {
+	if activity.Amount = nameOf(amount); amount != nil && unitPrices.In(amount.Name) && !totals.In(amount.Name) {
 		activity.Quantity = nameOf(named(table, quantities, isNumber))
 	}
 	isName := func(c *source.Column) bool { return c != customer && isCategory(c) && !header.ID.In(c.Name) }
@@ -111,23 +111,39 @@ func guessActivity(table *source.Table, customer *source.Column) (events, orders
 	paidMostly := amount != nil && 10*len(amount.Sample) >= 9*len(customer.Sample) && amount.Share(func(v string) bool { return strings.Trim(v, "0.,") == "" }) < 0.3
 	if !saysEvents && (saysOrders || paidMostly) {
 		activity.Name = nameOf(named(table, statuses, isName))
-		activity.Order = nameOf(named(table, orderWords+" name", func(c *source.Column) bool {
-			shopify := c.Share(func(v string) bool { return v[0] == '#' }) == 1
-			return (orderIDs.Covers(c.Name) || shopify) && (c.Kind == engine.Text || c.Type == engine.TypeWhole) && !c.Unique() && c.Distinct() >= customer.Distinct()
-		}))
+		activity.Order = nameOf(guessOrder(table, customer))
 		return config.Activity{}, activity
 	}
 	activity.Name = nameOf(namedOrFirst(table, eventNames, isName))
 	return activity, config.Activity{}
 }
 
+func guessAmount(table *source.Table, except *source.Column) *source.Column {
+	return named(table, amounts, func(c *source.Column) bool { return isNumber(c) && c != except && !notAmounts.In(c.Name) })
+}
+
+// guessOrder finds the order's id in a table whose rows are items.
+func guessOrder(table *source.Table, customer *source.Column) *source.Column {
+	itemized := slices.ContainsFunc(table.Columns, func(c *source.Column) bool { return items.In(c.Name) })
+	return named(table, orderWords+" name", func(c *source.Column) bool {
+		shopify := c.Share(func(v string) bool { return v[0] == '#' }) == 1
+		// The first rows of a large file in no order may show no repeat.
+		repeats := !c.Unique() || itemized && (!table.Sampled() || c.Distinct() < len(c.Sample))
+		isID := orderIDs.Covers(c.Name)
+		return (isID || shopify) && (c.Kind == engine.Text || c.Type == engine.TypeWhole) && repeats && c.Distinct() >= customer.Distinct()
+	})
+}
+
 // NotActivity picks, from the names of events or the statuses of orders, those that show no life
 // in a customer: a cancellation, or a message that the company sent.
-func NotActivity(names []string, orders bool) []string {
-	if orders {
-		return matching(names, notOrders)
+func NotActivity(levels []source.Level, orders bool) (names []string) {
+	for _, level := range levels {
+		if orders && notOrders.In(level.Value) && !partly.In(level.Value) || !orders && notLife.In(level.Value) {
+			names = append(names, level.Value)
+		}
 	}
-	return matching(names, notLife)
+	slices.Sort(names)
+	return names
 }
 
 // GuessOrders returns the likeliest roles in a table that is known to hold orders.

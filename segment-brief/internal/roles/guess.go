@@ -41,6 +41,9 @@ func Guess(ctx context.Context, file config.File, tables []*source.Table, outcom
 		file.Customers = guessCustomers(best.customers, best.id, best.activity == nil)
 		file.Customers.Outcome = cmp.Or(outcome, file.Customers.Outcome)
 	}
+	if file.Orders.Table != "" && outcome == "" {
+		guessBorrowed(&file, best, tables)
+	}
 	return file, nil
 }
 
@@ -71,6 +74,9 @@ type link struct {
 	score               float64
 }
 
+// lastingID is the idScore of a name such as customer_unique_id.
+const lastingID = 5
+
 // idScore is how much a column's name and type sound like a customer's id, from 0 to 5.
 // A column that cannot be one scores below zero.
 func idScore(column *source.Column) int {
@@ -83,7 +89,7 @@ func idScore(column *source.Column) int {
 			return 1
 		}
 		if header.Vocabulary("unique unico").In(name) { // marketplaces give a buyer a new customer_id on each order
-			return 5
+			return lastingID
 		}
 		if header.ID.In(name) {
 			return 4
@@ -176,7 +182,14 @@ func (l link) overlap(ctx context.Context) (float64, error) {
 
 // alone finds the one table to work on, when no two are linked: activity if its customers repeat.
 func alone(ctx context.Context, tables []*source.Table, hasOutcome bool) (link, error) {
-	table := slices.MaxFunc(tables, func(a, b *source.Table) int { return a.Rows - b.Rows })
+	// The largest table may be the orders' items, which name no customer.
+	namesCustomers := func(t *source.Table) int {
+		if !hasOutcome && likeliestID(t, func(c *source.Column) bool { return idScore(c) >= 3 }) != nil && guessTime(t) != nil {
+			return 1
+		}
+		return 0
+	}
+	table := slices.MaxFunc(tables, func(a, b *source.Table) int { return cmp.Or(namesCustomers(a)-namesCustomers(b), a.Rows-b.Rows) })
 	id := likeliestID(table, func(*source.Column) bool { return true })
 	if hasOutcome || guessTime(table) == nil || GuessOutcome(table) != "" && (id == nil || id.Unique()) {
 		return link{customers: table, id: guessID(table)}, nil

@@ -3,6 +3,7 @@
 package roles
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -22,12 +23,14 @@ type Roles struct {
 	Activity                                      *source.Table
 	Customer, Time, Name, Amount, Quantity, Order *source.Column
 	Orders                                        bool
+	AmountIsOrders                                bool // Amount is the whole order's, on each of its rows
 }
 
 // Bind finds the tables and columns that file names.
-func Bind(file config.File, tables []*source.Table) (*Roles, error) {
+func Bind(ctx context.Context, file config.File, loader *source.Loader) (*Roles, error) {
 	var b binder
-	c, a := file.Customers, file.Activity()
+	tables := loader.Tables
+	c, a := file.Customers, *file.Activity()
 	r := &Roles{Customers: b.table(tables, c.Table), Activity: b.table(tables, a.Table), Orders: file.Orders.Table != ""}
 	if t := r.Customers; t != nil {
 		r.ID, r.Signup, r.Value, r.Tenure = b.column(t, c.ID), b.column(t, c.Signup), b.column(t, c.Value), b.column(t, c.Tenure)
@@ -35,11 +38,36 @@ func Bind(file config.File, tables []*source.Table) (*Roles, error) {
 		name, r.OutcomeValue = splitOutcome(t, c.Outcome)
 		r.Outcome = b.column(t, name)
 	}
-	if t := r.Activity; t != nil {
+	if t := r.Activity; t != nil && b.err == nil {
+		if b.err = borrow(ctx, loader, t, &a.Customer, true); b.err == nil {
+			b.err = borrow(ctx, loader, t, &a.Amount, false)
+		}
 		r.Customer, r.Time, r.Name = b.column(t, a.Customer), b.column(t, a.Time), b.column(t, a.Name)
 		r.Amount, r.Quantity, r.Order = b.column(t, a.Amount), b.column(t, a.Quantity), b.column(t, a.Order)
 	}
+	if b.err == nil && r.Order != nil && r.Amount != nil && r.Amount.Kind == engine.Number && r.Quantity == nil {
+		if r.AmountIsOrders = a.AmountOf == config.OfOrder; a.AmountOf == "" {
+			r.AmountIsOrders, b.err = r.repeatsTotals(ctx)
+		}
+	}
 	return r, b.err
+}
+
+// repeatsTotals reports whether the rows of an order all have one amount, which is then its total.
+// Two items may cost the same by chance, so few orders are enough only under a name that says total.
+func (r *Roles) repeatsTotals(ctx context.Context) (bool, error) {
+	var orders, repeated int
+	err := r.Activity.DB.Row(ctx, fmt.Sprintf(`SELECT count(*), count(CASE WHEN low = high THEN 1 END) FROM (
+		SELECT min(%[1]s) AS low, max(%[1]s) AS high FROM (SELECT * FROM %[2]s LIMIT 200000)
+		WHERE %[3]s IS NOT NULL GROUP BY %[3]s, %[4]s, %[5]s HAVING count(%[1]s) > 1)`,
+		r.Amount.SQL(), r.Activity.From, r.Order.SQL(), r.Customer.SQL(), r.Time.SQL()), &orders, &repeated)
+	name, enough := r.Amount.Name, 10
+	if orderWords.In(name) || totals.In(name) {
+		enough = 1
+	} else if unitPrices.In(name) {
+		return false, err
+	}
+	return repeated >= enough && 20*repeated >= 19*orders && !items.In(name), err
 }
 
 // splitOutcome reads COLUMN=VALUE, unless the whole of it names a column.

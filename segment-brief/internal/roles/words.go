@@ -7,7 +7,7 @@ const (
 	otherIDs header.Vocabulary = "order* pedido* event* evento* transa* invoice* fatura nota nf venda* sale* product* produto* item* sku stock* " +
 		"session* sessao plan plano store loja campaign campanha course curso aula lesson payment pagamento seller vendedor row line linha"
 	naturalKeys header.Vocabulary = "email e_mail cpf cnpj documento phone telefone celular login username"
-	idFillers                     = header.ID + " " + header.Customer + " " + header.Filler + " unique unico number numero num nr n ref external"
+	idFillers                     = header.ID + " " + header.Customer + " " + header.Filler + " unique unico number numero num nr nro n nº ref external"
 
 	signups header.Vocabulary = "signup sign_up signed_up cadastr* matricul* regist* enrol* join* adesao inscri* since desde creat* cria* " +
 		"subscri* assinatura start* inicio entrada entrou contrat* acqui* aquisicao ativacao activat* opened abertura first primeir*"
@@ -15,7 +15,7 @@ const (
 		"next proxim* renew* renov* delet*"
 	moments header.Vocabulary = "event* evento* occur* ocorr* purchase* compra order* pedido venda sale invoice transa* timestamp ts creat* cria* " +
 		"emissao date data time dt paid pagamento"
-	notMoments header.Vocabulary = notSignups + " deliver* entrega ship* envio signup sign_up cadastr* estimated previs*"
+	notMoments header.Vocabulary = notSignups + " deliver* entrega ship* envio signup sign_up cadastr* estimated previs* upload* received processed processing"
 
 	eventNames header.Vocabulary = "event_name event_type tipo_evento nome_evento event* evento* action acao activity atividade metric interac* " +
 		"tipo type kind verb name nome"
@@ -27,7 +27,10 @@ const (
 	unitPrices header.Vocabulary = "unit* price preco"
 	quantities header.Vocabulary = "quantity quantidade qty qtd qtde"
 	orderWords header.Vocabulary = "order* pedido* venda* sale sales compra* purchase* transa* invoice* fatura*"
-	orderIDs                     = orderWords + " " + header.ID + " " + header.Filler + " number numero num nr n"
+	orderIDs                     = orderWords + " " + header.ID + " " + header.Filler + " number numero num nr nro n nº"
+	items      header.Vocabulary = "item* lineitem line linha product* produto* sku stock*"
+	totals     header.Vocabulary = "total*"
+	partly     header.Vocabulary = "partial* parcial*"
 
 	outcomes  header.Vocabulary = "churn* cancelou cancelado canceled cancelled evadiu evasao evadido exited attrition saiu left lost lapsed inativo cancel*"
 	values    header.Vocabulary = "mrr mensalidade monthly_charges monthly_charge monthly_fee monthly_revenue valor_mensal arpu fee ltv clv revenue receita spend spent gasto ticket monetary charges amount valor price preco value"
@@ -39,7 +42,7 @@ const (
 		"email_sent sms_sent push_sent notification_sent email_delivered sms_delivered push_delivered email_received received_email received_sms " +
 		"sent_email sent_sms email_enviado sms_enviado push_enviado notificacao_enviada email_entregue email_recebido " +
 		"payment_failed pagamento_recusado pagamento_falhou"
-	notOrders header.Vocabulary = "cancel* refunded reembolsad* estornad* devolvid* returned void* fail* recusad* declined denied expir* chargeback"
+	notOrders header.Vocabulary = "cancel* refunded reembolsad* estornad* devolvid* returned void* fail* recusad* declined denied expir* chargeback unavailable"
 )
 
 // Revealing are words in the name of a column that is filled in because the customer left.

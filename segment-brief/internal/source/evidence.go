@@ -67,13 +67,17 @@ type evidence struct {
 	firstMisfit  []string // for each reading
 	twoWays      string   // a cell that rival conventions read differently
 	reais        bool     // some cell is in R$
-	codes        bool     // some cell is digits that must stay text
+	codes        bool     // by its name, or by digits that must stay text
 	blankWord    string   // a cell such as "n/a"
 }
+
+// documents are numbered, and some of their numbers have a letter.
+const documents header.Vocabulary = "invoice order pedido fatura nf ticket sku stock no nº num numero number"
 
 func newEvidence(column *Column) *evidence {
 	e := &evidence{
 		isID: header.ID.In(column.Name) && !header.Time.In(column.Name), isTime: header.Time.In(column.Name),
+		codes:   documents.Covers(column.Name),
 		misfits: make([]int, len(readings)), firstMisfit: make([]string, len(readings)),
 	}
 	for _, cell := range column.Sample {

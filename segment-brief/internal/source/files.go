@@ -11,6 +11,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -19,7 +20,7 @@ import (
 )
 
 // dataExtensions are the files that a folder is searched for. A file named by itself may have any.
-var dataExtensions = []string{".csv", ".tsv", ".tab", ".txt", ".parquet", ".pq", ".jsonl", ".ndjson", ".xlsx", ".xlsm", ".xls", ".duckdb", ".ddb"}
+var dataExtensions = []string{".csv", ".tsv", ".tab", ".txt", ".parquet", ".pq", ".json", ".jsonl", ".ndjson", ".xlsx", ".xlsm", ".xls", ".duckdb", ".ddb"}
 
 const notData header.Vocabulary = "readme leiame leia_me license licence licenca notes notas changelog"
 
@@ -51,6 +52,7 @@ func (l *Loader) loadFolder(ctx context.Context, folder string) error {
 			if parts := parquetParts(path); len(parts) > 0 {
 				err = l.loadParquet(ctx, path, parts)
 			}
+		case extension(name) == ".json" && !holdsRecords(path): // metadata, or a run's record
 		case slices.Contains(dataExtensions, extension(name)) && (extension(name) != ".txt" || !notData.In(name)):
 			err = l.loadFile(ctx, path)
 		}
@@ -62,6 +64,18 @@ func (l *Loader) loadFolder(ctx context.Context, folder string) error {
 		return fmt.Errorf("%s holds no data file (%s)", folder, strings.Join(dataExtensions, " "))
 	}
 	return nil
+}
+
+// recordsPattern is how JSON rows start: as an array of objects, or as one object a line.
+var recordsPattern = regexp.MustCompile(`^\x{feff}?\s*(\[\s*\{|\{.*\}\r?\n\s*\{)`)
+
+func holdsRecords(path string) bool {
+	file, err := os.Open(path)
+	if err != nil {
+		return true // loading it reports the error
+	}
+	defer file.Close()
+	return strings.HasSuffix(path, ".gz") || recordsPattern.MatchReader(bufio.NewReader(file))
 }
 
 // parquetParts returns the files of a folder that is one table, as Spark, Trino and DuckDB write them.

@@ -35,6 +35,7 @@ type Table struct {
 	Columns    []*Column
 	Parquet    string // the file that is read in place, if the rows are exactly its own
 	ParquetSQL string // the query that reads that file
+	Joined     bool   // another table has taken columns from it
 	stored     bool   // a local table, not a view
 }
 

@@ -3,11 +3,9 @@ package warehouse
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"math/bits"
 	"runtime"
-	"slices"
 	"strings"
 
 	"example.com/lifecycle/pkg/i18n"
@@ -16,86 +14,11 @@ import (
 	"example.com/lifecycle/segment-brief/internal/source"
 )
 
-// ErrNoActivity means that the data has no table of events or orders.
-var ErrNoActivity = errors.New("the data has no events or orders: a table with a customer and a date on each row; " +
-	"name its columns with --id, --time and --amount, or in segment-brief.yaml")
-
 // activity is the events or orders reduced to one row a customer, with at least the columns
 // id, frequency, first_day, last_day and monetary. Days are numbered as by Dialect.DayNumber.
 type activity struct {
 	*source.Table
 	firstDay, lastDay int
-}
-
-// activityRows returns the rows that count, as id, day, amount and any further cells. It and the
-// queries built on it are the only SQL that runs on both engines.
-func (w *Warehouse) activityRows(ctx context.Context, more ...string) (string, error) {
-	r := w.roles
-	if r.Activity == nil || r.Time == nil {
-		return "", ErrNoActivity
-	}
-	if err := r.CheckActivity(); err != nil {
-		return "", err
-	}
-	w.noteGuess()
-	day, amount := r.Activity.DB.DayNumber(r.Time.SQL()), "CAST(NULL AS DOUBLE)"
-	if r.Amount != nil {
-		amount = "CAST(" + r.Amount.SQL() + " AS DOUBLE)"
-	}
-	if r.Amount != nil && r.Quantity != nil {
-		amount += " * " + r.Quantity.SQL()
-	}
-	key := roles.JoinKey(r.Customer, r.ID)
-	conditions := []string{key + " IS NOT NULL", r.Time.SQL() + " IS NOT NULL"}
-	ignored, err := w.ignoredNames(ctx)
-	if len(ignored) > 0 {
-		conditions = append(conditions, fmt.Sprintf("(%[1]s IS NULL OR %[1]s NOT IN (%s))", r.Name.SQL(), engine.Literals(ignored)))
-	}
-	if asOf := w.config.Churn.AsOf; !asOf.IsZero() {
-		conditions = append(conditions, fmt.Sprintf("%s <= %d", day, engine.DayOf(asOf)))
-	}
-	cells := append([]string{key + " AS id", day + " AS day", amount + " AS amount"}, more...)
-	return fmt.Sprintf("(SELECT %s FROM %s WHERE %s)", strings.Join(cells, ", "), r.Activity.From, strings.Join(conditions, " AND ")), err
-}
-
-// names returns the events' names, or the orders' statuses, commonest first.
-func (w *Warehouse) names(ctx context.Context) ([]source.Level, error) {
-	if w.roles.Name == nil || w.privacy.hidden[w.roles.Name] {
-		return nil, nil
-	}
-	err := w.loader.MergeSpellings(ctx, w.roles.Activity, w.roles.Name)
-	return w.roles.Name.Levels, err
-}
-
-// ignoredNames returns the spellings of the names that are not activity.
-func (w *Warehouse) ignoredNames(ctx context.Context) (spellings []string, err error) {
-	listed := &w.config.Activity().NotActivity
-	if w.configPath != "" && len(*listed) == 0 {
-		return nil, nil
-	}
-	levels, err := w.names(ctx)
-	if w.configPath == "" {
-		names := make([]string, len(levels))
-		for i, level := range levels {
-			names[i] = level.Value
-		}
-		*listed = roles.NotActivity(names, w.roles.Orders)
-	}
-	var names []string
-	count := 0
-	for _, level := range levels {
-		if w.isIgnored(level) {
-			spellings, names, count = append(spellings, level.Spellings...), append(names, level.Value), count+level.Rows
-		}
-	}
-	if w.ignoredRows = count; count > 0 {
-		w.note(i18n.M("%s: não contam como atividade: %s (%s)", "%s: not counted as activity: %s (%s)", w.roles.Activity.Name, strings.Join(names, ", "), rows(count)))
-	}
-	return spellings, err
-}
-
-func (w *Warehouse) isIgnored(level source.Level) bool {
-	return slices.ContainsFunc(w.config.Activity().NotActivity, func(name string) bool { return source.Fold(name) == source.Fold(level.Value) })
 }
 
 // reduce groups "FROM from", which has the columns of activityRows, by customer, where the rows

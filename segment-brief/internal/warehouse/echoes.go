@@ -4,33 +4,36 @@ import (
 	"context"
 	"database/sql/driver"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
-	"gonum.org/v1/gonum/stat"
-
+	"example.com/lifecycle/segment-brief/internal/echo"
 	"example.com/lifecycle/segment-brief/internal/source"
 )
 
-const (
-	echo       = 0.7 // a correlation that no trait known at sign-up reaches
-	echoSample = 5000
-	echoGroup  = 30 // the fewest customers, for each value of a category, that a correlation is taken from
-)
+// aftermath is SQL for what customers did after the days that features may see.
+type aftermath struct {
+	from           string // the customers as c, with their activity; it ends in a WHERE
+	judged, stayed string
+	joined         string // the day number
+	measures       []string
+}
 
-// leaveOutEchoes drops the customers' own columns that track what they did after the days observed,
-// such as a lifetime count or an engagement tier under a name that does not say so. "FROM from" has
-// the judged customers as c and a, and ends in a WHERE. later are measures of that later activity.
-func (b *builder) leaveOutEchoes(ctx context.Context, from, stayed string, later ...string) error {
+// echoSample is about how many customers are looked at.
+const echoSample = 5000
+
+// leaveOutEchoes drops the customers' own columns that track what they did later, such as a
+// lifetime count or an engagement tier under a name that does not say so.
+func (b *builder) leaveOutEchoes(ctx context.Context, later aftermath) error {
 	suspects := b.ownFeatures()
 	if len(suspects) == 0 {
 		return nil
 	}
-	cells := []string{stayed}
-	for _, measure := range later {
+	cells := []string{later.judged, later.stayed}
+	for _, measure := range later.measures {
 		cells = append(cells, "CAST(coalesce("+measure+", 0) AS DOUBLE)")
 	}
+	own := len(cells)
 	for _, column := range suspects {
 		if column.Kind == Number && column.Distinct() > 5 {
 			cells = append(cells, "CAST(c."+column.SQL()+" AS DOUBLE)")
@@ -38,19 +41,25 @@ func (b *builder) leaveOutEchoes(ctx context.Context, from, stayed string, later
 			cells = append(cells, "coalesce(CAST(c."+column.SQL()+" AS VARCHAR), '')")
 		}
 	}
-	var sample [][]driver.Value
-	query := fmt.Sprintf("SELECT %s FROM %s AND hash(c.%s) %% %d = 0", strings.Join(cells, ", "), from, b.roles.ID.SQL(), 1+b.people.Rows/echoSample)
+	var customers []echo.Customer
+	values := make([][]any, len(suspects))
+	id := "c." + b.roles.ID.SQL()
+	query := fmt.Sprintf("SELECT %s FROM %s AND hash(%s) %% %d = 0 ORDER BY %s, hash(%[3]s)", strings.Join(cells, ", "), later.from, id, 1+b.people.Rows/echoSample, later.joined)
 	err := b.db.Each(ctx, query, func(row []driver.Value) error {
-		sample = append(sample, slices.Clone(row))
+		customer := echo.Customer{Judged: row[0] == true, Stayed: row[1] == true}
+		for _, measure := range row[2:own] {
+			customer.Later = append(customer.Later, measure.(float64))
+		}
+		customers = append(customers, customer)
+		for i := range suspects {
+			values[i] = append(values[i], row[own+i])
+		}
 		return nil
 	})
 	for i, column := range suspects {
-		for j := range later {
-			if math.Abs(correlation(sample, 1+len(later)+i, 1+j)) >= echo {
-				b.c.Features = slices.DeleteFunc(b.c.Features, func(f Feature) bool { return f.Name == column.Name })
-				b.leaveOut(column.Name, whyLater)
-				break
-			}
+		if echo.Tracks(values[i], customers) {
+			b.c.Features = slices.DeleteFunc(b.c.Features, func(f Feature) bool { return f.Name == column.Name })
+			b.leaveOut(column.Name, whyLater)
 		}
 	}
 	return err
@@ -64,29 +73,4 @@ func (b *builder) ownFeatures() []*source.Column {
 	return slices.DeleteFunc(slices.Clone(b.people.Columns), func(column *source.Column) bool {
 		return lists(b.config.Keep, column) || !slices.ContainsFunc(b.c.Features, func(f Feature) bool { return f.Name == column.Name })
 	})
-}
-
-// correlation relates two cells of rows whose first cell says who stayed. A category stands for its
-// mean of the measure, and is compared only among those who stayed: that it predicts leaving is the
-// very thing sought.
-func correlation(sample [][]driver.Value, own, measure int) float64 {
-	var xs, ys []float64
-	groups := map[string][]float64{}
-	for _, row := range sample {
-		switch value := row[own].(type) {
-		case float64:
-			xs, ys = append(xs, value), append(ys, row[measure].(float64))
-		case string:
-			if row[0] == true {
-				groups[value] = append(groups[value], row[measure].(float64))
-			}
-		}
-	}
-	for _, group := range groups {
-		xs, ys = append(xs, slices.Repeat([]float64{stat.Mean(group, nil)}, len(group))...), append(ys, group...)
-	}
-	if len(xs) < echoGroup*max(1, len(groups)) {
-		return 0
-	}
-	return stat.Correlation(xs, ys, nil)
 }

@@ -40,8 +40,15 @@ func (b *builder) fromEvents(ctx context.Context) (base, audience string, err er
 	if err != nil {
 		return "", "", err
 	}
-	windows, err := b.reduceWindows(ctx, churn, events)
+	var traits []*source.Column
+	if b.people == nil { // then only the events can say who someone is
+		traits = b.traits()
+	}
+	windows, err := b.reduceWindows(ctx, churn, events, traits)
 	if err != nil {
+		return "", "", err
+	}
+	if err := b.addTraits(ctx, traits, windows, "w", i18n.M("do primeiro evento", "of the first event")); err != nil {
 		return "", "", err
 	}
 	if err := b.storeEveryone(ctx, from+" LEFT JOIN "+windows.From+" AS w ON w.id = a.id", churn, events); err != nil {
@@ -69,9 +76,9 @@ func (b *builder) storeEveryone(ctx context.Context, from string, churn config.C
 	if err := b.noteUnseen(ctx, signup, seen); err != nil {
 		return err
 	}
-	err := b.leaveOutEchoes(ctx, from+" WHERE "+seen+" AND "+judged, stayed,
-		"a.frequency - coalesce(w.early_rows, 0)", "a.last_day - "+signup, "coalesce(a.last_day, "+signup+")")
-	if err != nil {
+	later := aftermath{from: from + " WHERE " + seen, judged: judged, stayed: stayed, joined: signup,
+		measures: []string{"a.frequency - coalesce(w.early_rows, 0)", "a.last_day - " + signup, "coalesce(a.last_day, " + signup + ")"}}
+	if err := b.leaveOutEchoes(ctx, later); err != nil {
 		return err
 	}
 	b.addFirstDays(churn.FeatureDays, events, fmt.Sprintf("%s <= %d", signup, a.lastDay-churn.FeatureDays+1))
@@ -97,13 +104,10 @@ func (b *builder) countedEvents(ctx context.Context) ([]source.Level, error) {
 
 // reduceWindows looks only at the first days and the churn window. For each customer it gives
 // early_rows, early_days, early_amount, early_N for each event, and last_age, the last day seen.
-func (b *builder) reduceWindows(ctx context.Context, churn config.Churn, events []source.Level) (*source.Table, error) {
+func (b *builder) reduceWindows(ctx context.Context, churn config.Churn, events []source.Level, traits []*source.Column) (*source.Table, error) {
 	r := b.roles
-	var name []string
-	if len(events) > 0 {
-		name = []string{r.Name.SQL() + " AS name"}
-	}
-	activityRows, err := b.activityRows(ctx, name...)
+	cells, aggregates := firstTraits(traits, "code >= 0")
+	activityRows, err := b.activityRows(ctx, cells...)
 	if err != nil {
 		return nil, err
 	}
@@ -112,7 +116,7 @@ func (b *builder) reduceWindows(ctx context.Context, churn config.Churn, events 
 		return nil, err
 	}
 	code := "CASE WHEN age >= " + fmt.Sprint(churn.FeatureDays) + " THEN NULL"
-	aggregates := []string{"max(age) AS last_age", "count(code) AS early_rows", r.Activity.DB.CountSmall("CASE WHEN code >= 0 THEN age END") + " AS early_days"}
+	aggregates = append(aggregates, "max(age) AS last_age", "count(code) AS early_rows", r.Activity.DB.CountSmall("CASE WHEN code >= 0 THEN age END")+" AS early_days")
 	for i, event := range events {
 		code += fmt.Sprintf(" WHEN name IN (%s) THEN %d", engine.Literals(event.Spellings), i)
 		aggregates = append(aggregates, fmt.Sprintf("count(CASE WHEN code = %d THEN 1 END) AS early_%[1]d", i))

@@ -38,8 +38,8 @@ func (w *Warehouse) Since(ctx context.Context, after time.Time, visit func(id st
 	if err != nil {
 		return nil, err
 	}
-	since := fmt.Sprintf("CASE WHEN day > %d THEN", engine.DayOf(after))
-	a, err := w.reduce(ctx, from, "count("+since+" 1 END) AS later_rows", "sum("+since+" amount END) AS later_amount")
+	since := fmt.Sprintf("CASE WHEN day > %d", engine.DayOf(after))
+	a, err := w.reduce(ctx, from, "count("+since+" AND "+w.isPurchase()+" THEN 1 END) AS later_rows", "sum("+since+" THEN amount END) AS later_amount")
 	if err != nil {
 		return nil, err
 	}

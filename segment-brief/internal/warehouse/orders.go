@@ -8,7 +8,6 @@ import (
 
 	"example.com/lifecycle/pkg/i18n"
 	"example.com/lifecycle/segment-brief/internal/engine"
-	"example.com/lifecycle/segment-brief/internal/header"
 	"example.com/lifecycle/segment-brief/internal/source"
 )
 
@@ -16,7 +15,7 @@ import (
 // and says whether they ordered again. The audience describes every shopper as of the last date:
 // one who has lapsed can still be written to.
 func (b *builder) fromOrders(ctx context.Context) (base, audience string, err error) {
-	traits := b.orderTraits()
+	traits := b.traits()
 	a, cutoff, err := b.reduceOrders(ctx, traits)
 	if err != nil {
 		return "", "", err
@@ -28,10 +27,16 @@ func (b *builder) fromOrders(ctx context.Context) (base, audience string, err er
 		return "", "", err
 	}
 	judged := from + " WHERE a.then_orders > 0"
-	if err := b.leaveOutEchoes(ctx, judged, "a.next_day IS NOT NULL", "a.orders", "a.monetary", "a.last_day"); err != nil {
+	later := aftermath{from: from + " WHERE a.orders > 0", judged: "a.then_orders > 0", stayed: "a.next_day IS NOT NULL", joined: "a.first_day",
+		measures: []string{"a.orders", "a.monetary", "a.last_day"}}
+	if err := b.leaveOutEchoes(ctx, later); err != nil {
 		return "", "", err
 	}
-	if err := b.addFirstOrder(ctx, a, traits); err != nil {
+	if b.c.Signup == "" {
+		b.c.Signup = b.add("first_order", asDate("a.first_day"))
+		b.leaveOut(b.c.Signup, whyDate)
+	}
+	if err := b.addTraits(ctx, traits, a.Table, "a", i18n.M("do primeiro pedido", "of the first order")); err != nil {
 		return "", "", err
 	}
 	if err := b.countShoppers(ctx, from); err != nil {
@@ -45,17 +50,13 @@ func (b *builder) fromOrders(ctx context.Context) (base, audience string, err er
 	if err := b.db.Store(ctx, source.Schema, "__then", b.db, b.selectFrom(judged)); err != nil {
 		return "", "", err
 	}
-	return base, audience, b.db.Store(ctx, source.Schema, "__today", b.db, today.selectFrom(from+" WHERE a.id IS NOT NULL"))
+	return base, audience, b.db.Store(ctx, source.Schema, "__today", b.db, today.selectFrom(from+" WHERE a.orders > 0"))
 }
 
 // reduceOrders adds to the activity the first order's traits, the totals up to the cut-off, which
 // start with then_, and the next_day after it with an order.
 func (b *builder) reduceOrders(ctx context.Context, traits []*source.Column) (a *activity, cutoff int, err error) {
-	cells, aggregates := make([]string, len(traits)), make([]string, len(traits))
-	for i, trait := range traits {
-		cells[i] = fmt.Sprintf("%s AS trait_%d", trait.SQL(), i)
-		aggregates[i] = fmt.Sprintf("min_by(trait_%[1]d, ROW(day, coalesce(trait_%[1]d, ''))) AS %s", i, Ident(firstOf(trait)))
-	}
+	cells, aggregates := firstTraits(traits, "TRUE")
 	count := "count(*)"
 	if b.roles.Order != nil {
 		cells, count = append(cells, b.roles.Order.SQL()+" AS order_id"), "count(DISTINCT order_id)"
@@ -67,37 +68,19 @@ func (b *builder) reduceOrders(ctx context.Context, traits []*source.Column) (a 
 	if cutoff, err = b.cutoff(ctx, orders); err != nil {
 		return nil, 0, err
 	}
-	before := fmt.Sprintf(" FILTER (WHERE day <= %d)", cutoff)
-	a, err = b.reduce(ctx, orders, append(aggregates, count+" AS orders", count+before+" AS then_orders", "max(day)"+before+" AS then_last_day",
-		"sum(amount)"+before+" AS then_monetary", fmt.Sprintf("min(day) FILTER (WHERE day > %d) AS next_day", cutoff))...)
+	ever := " FILTER (WHERE " + b.isPurchase() + ")"
+	before := fmt.Sprintf(" FILTER (WHERE %s AND day <= %d)", b.isPurchase(), cutoff)
+	a, err = b.reduce(ctx, orders, append(aggregates,
+		count+ever+" AS orders", "max(day)"+ever+" AS last_order",
+		count+before+" AS then_orders", "max(day)"+before+" AS then_last_order",
+		fmt.Sprintf("sum(amount) FILTER (WHERE day <= %d) AS then_monetary", cutoff),
+		fmt.Sprintf("min(day) FILTER (WHERE %s AND day > %d) AS next_day", b.isPurchase(), cutoff))...)
 	return a, cutoff, err
-}
-
-func firstOf(trait *source.Column) string {
-	return "first_" + header.Slug(trait.Name)
-}
-
-func (b *builder) addFirstOrder(ctx context.Context, a *activity, traits []*source.Column) error {
-	if b.c.Signup == "" {
-		b.c.Signup = b.add("first_order", asDate("a.first_day"))
-		b.leaveOut(b.c.Signup, whyDate)
-	}
-	for _, trait := range traits {
-		column, err := a.Column(firstOf(trait))
-		if err != nil {
-			return err
-		}
-		label := i18n.M("%s do primeiro pedido", "%s of the first order", trait.Name)
-		if err := b.addFeature(ctx, Feature{Name: b.add(column.Name, "a."+column.SQL()), Kind: Text, Label: label}, a.Table, column); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 func (b *builder) countShoppers(ctx context.Context, from string) error {
 	const counts = `count(*) FILTER (a.then_orders > 0), count(*) FILTER (a.then_orders > 0 AND a.next_day IS NULL),
-		count(*) FILTER (a.then_orders = 0), count(a.id), count(*) - count(a.id)`
+		count(*) FILTER (a.then_orders = 0 AND a.orders > 0), count(nullif(a.orders, 0)), count(*) - count(nullif(a.orders, 0))`
 	var never int
 	err := b.db.Row(ctx, "SELECT "+counts+" FROM "+from, &b.c.Rows, &b.c.Positives, &b.c.TooNew, &b.c.Reachable, &never)
 	if never > 0 {
@@ -109,7 +92,7 @@ func (b *builder) countShoppers(ctx context.Context, from string) error {
 // addHistory adds what a shopper had done by a day, from the columns with a prefix, and what came next.
 func (b *builder) addHistory(prefix string, day int, daysToNext, lapsed string) {
 	c := b.c
-	b.derive("recency_days", fmt.Sprintf("%d - %slast_day", day, prefix), i18n.M("dias desde o último pedido", "days since the last order"), "")
+	b.derive("recency_days", fmt.Sprintf("%d - %slast_order", day, prefix), i18n.M("dias desde o último pedido", "days since the last order"), "")
 	b.derive("frequency", prefix+"orders", i18n.M("pedidos", "orders"), "")
 	if b.roles.Amount != nil {
 		b.derive("monetary", "coalesce(round("+prefix+"monetary, 6), 0)", i18n.M("gasto total", "total spend"), "")
@@ -119,20 +102,6 @@ func (b *builder) addHistory(prefix string, day int, daysToNext, lapsed string) 
 	c.clock = b.add("days_to_next_order", daysToNext)
 	b.leaveOut(c.clock, whyRevealing)
 	c.Outcome = b.add("churned", lapsed)
-}
-
-// orderTraits returns the categories of an order, such as its channel, that say something of the first one.
-func (b *builder) orderTraits() (traits []*source.Column) {
-	const maxTraits, maxValues = 8, 100
-	seen := map[string]bool{"": true, "day": true}
-	for _, column := range b.roles.Activity.Columns {
-		distinct := column.Distinct()
-		if column.Kind == Text && column != b.roles.Name && !b.privacy.hidden[column] && column.Doubt.IsZero() && !seen[header.Slug(column.Name)] &&
-			distinct > 1 && distinct <= min(maxValues, len(column.Sample)/4) && b.whyNot(column).IsZero() {
-			traits, seen[header.Slug(column.Name)] = append(traits, column), true
-		}
-	}
-	return traits[:min(len(traits), maxTraits)]
 }
 
 // cutoff sets the horizon and returns the day on which it starts.
@@ -148,7 +117,7 @@ func (b *builder) cutoff(ctx context.Context, orders string) (int, error) {
 	end := b.lastDay(*last)
 	horizon := b.config.Churn.HorizonDays
 	if horizon == 0 && !b.audienceOnly {
-		gap, err := usualGap(ctx, table.DB, orders)
+		gap, err := usualGap(ctx, table.DB, orders+" WHERE "+b.isPurchase())
 		if err != nil {
 			return 0, err
 		}

@@ -121,7 +121,6 @@ func (w *Warehouse) exposeTables(ctx context.Context) error {
 					other = w.roles.Customer
 				}
 				r.add(engine.NewColumn(column.Name, engine.TypeText), w.shownID(table.DB.Dialect, roles.JoinKey(column, other)))
-				w.note(i18n.M("%s identifica pessoas: consultas veem um pseudônimo", "%s identifies people: queries see a pseudonym", column.Name))
 			case w.privacy.hidden[column]:
 				r.Hidden = append(r.Hidden, column.Name)
 			default:
@@ -131,10 +130,6 @@ func (w *Warehouse) exposeTables(ctx context.Context) error {
 				}
 			}
 		}
-		if len(r.Hidden) > 0 {
-			w.note(i18n.M("%s: colunas pessoais ocultas: %s (--release COLUNA libera uma)", "%s: personal columns hidden: %s (--release COLUMN shows one)",
-				table.Name, strings.Join(r.Hidden, ", ")))
-		}
 		if len(r.Columns) == 0 {
 			r.add(engine.NewColumn("hidden", engine.TypeBoolean), "TRUE")
 		}
@@ -143,6 +138,21 @@ func (w *Warehouse) exposeTables(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// noteHidden says what queries and models will not see.
+func (w *Warehouse) noteHidden() {
+	for _, id := range []*source.Column{w.roles.ID, w.roles.Customer} {
+		if id != nil && w.privacy.secret != "" {
+			w.note(i18n.M("%s identifica pessoas: consultas veem um pseudônimo", "%s identifies people: queries see a pseudonym", id.Name))
+		}
+	}
+	for _, r := range w.relations {
+		if len(r.Hidden) > 0 {
+			w.note(i18n.M("%s: colunas pessoais ocultas: %s (--release COLUNA libera uma)", "%s: personal columns hidden: %s (--release COLUMN shows one)",
+				r.Name, strings.Join(r.Hidden, ", ")))
+		}
+	}
 }
 
 // mask is the last line of defence: an e-mail deep in a column that is otherwise harmless.

@@ -31,6 +31,9 @@ func (w *Warehouse) scores(ctx context.Context) (*relation, error) {
 			return nil, err
 		}
 	}
+	if order := w.roles.Order; order != nil {
+		w.note(i18n.M("no RFM, a frequência conta linhas, e um pedido (%s) pode ter várias", "in RFM, frequency counts rows, and an order (%s) may have several", order.Name))
+	}
 	// Rounding makes equal sums equal, whatever the order in which they were added.
 	from := fmt.Sprintf("(SELECT id AS customer_id, %d - last_day AS recency_days, frequency, coalesce(round(monetary, 6), 0) AS monetary FROM %s)",
 		w.activity.lastDay, w.activity.From)

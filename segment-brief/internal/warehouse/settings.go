@@ -71,7 +71,7 @@ func (w *Warehouse) settleRoles(ctx context.Context, options Options) (err error
 	}
 	file.Customers.Outcome = cmp.Or(options.Outcome, file.Customers.Outcome)
 	w.overrideActivity(options.Activity)
-	if w.roles, err = roles.Bind(*file, tables); err != nil && w.configPath != "" {
+	if w.roles, err = roles.Bind(ctx, *file, w.loader); err != nil && w.configPath != "" {
 		return fmt.Errorf("%s: %w", w.configPath, err)
 	}
 	toldByFlags := options.Outcome != "" || options.Activity.Customer != "" && options.Activity.Time != ""
@@ -137,7 +137,7 @@ func (w *Warehouse) overrideActivity(flags config.Activity) {
 		w.config.Customers = config.Customers{}
 	}
 	if flags.Amount != "" {
-		activity.Amount, activity.Quantity = flags.Amount, ""
+		activity.Amount, activity.Quantity, activity.AmountOf = flags.Amount, "", ""
 	}
 	activity.Customer, activity.Time = cmp.Or(flags.Customer, activity.Customer), cmp.Or(flags.Time, activity.Time)
 }
@@ -146,6 +146,9 @@ func (w *Warehouse) overrideActivity(flags config.Activity) {
 // It is complete once Customers has been called.
 func (w *Warehouse) Config() config.File {
 	file := w.config
+	if w.roles.AmountIsOrders {
+		file.Activity().AmountOf = config.OfOrder
+	}
 	switch w.Shape() {
 	case Events:
 		file.Churn = file.Churn.WithDefaults()
@@ -161,7 +164,7 @@ func (w *Warehouse) Config() config.File {
 func (w *Warehouse) noteGuess() {
 	r := w.roles
 	for _, table := range w.loader.Tables {
-		if w.configPath == "" && table != r.Customers && table != r.Activity {
+		if w.configPath == "" && table != r.Customers && table != r.Activity && !table.Joined {
 			w.note(i18n.M("%s (%s) serve só para consultas: não tem papel no churn",
 				"%s (%s) is there only for queries: it has no role in churn", table.Name, rows(table.Rows)))
 		}

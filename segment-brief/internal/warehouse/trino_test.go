@@ -71,14 +71,18 @@ func TestTrinoGivesDuckDBsResults(t *testing.T) {
 	scan, rfm := []string{"scan", "--format", "json"}, []string{"rfm", "--format", "csv"}
 	ask := []string{"ask", "Que segmento trabalhar para reter melhor? Proponha uma jornada.", "--provider", "offline"}
 	base := []string{"sql", "SELECT count(*) AS n, sum(hash(*COLUMNS(*))) AS digest FROM (SELECT COLUMNS(c -> c <> 'email')::VARCHAR FROM customer_base)"}
+	exports := shopExports()
 	for schema, c := range map[string]struct {
 		dir      string
 		commands [][]string
 	}{
-		"synthetic": {synthetic, [][]string{scan, rfm, ask}},
-		"edges":     {schoolFiles(school(2, 400)).write(t), [][]string{base, rfm, {"sql", "SELECT evento, count(*) AS n, max(data_evento) AS last, sum(valor) AS total FROM eventos GROUP BY 1 ORDER BY 1 DESC", "--format", "json"}}},
-		"shop":      {shopFiles(2).write(t), [][]string{base, rfm}},
-		"one_table": {files{"base.csv": export(3000, "id,plan,age,churn", "{n},{a|A|b},{q},{Yes|No}") + export(900, "3001,c,1,Yes", "9000{n},c,{q},{Yes|Yes|No}")}.write(t), [][]string{scan, ask}},
+		"synthetic":   {synthetic, [][]string{scan, rfm, ask}},
+		"edges":       {schoolFiles(school(2, 400)).write(t), [][]string{base, rfm, {"sql", "SELECT evento, count(*) AS n, max(data_evento) AS last, sum(valor) AS total FROM eventos GROUP BY 1 ORDER BY 1 DESC", "--format", "json"}}},
+		"shop":        {shopFiles(2).write(t), [][]string{base, rfm}},
+		"first_row":   {exports["first_row"].write(t), [][]string{base, rfm}},
+		"repeated":    {exports["repeated"].write(t), [][]string{rfm}},
+		"marketplace": {exports["marketplace"].write(t), [][]string{base, rfm}},
+		"one_table":   {files{"base.csv": export(3000, "id,plan,age,churn", "{n},{a|A|b},{q},{Yes|No}") + export(900, "3001,c,1,Yes", "9000{n},c,{q},{Yes|Yes|No}")}.write(t), [][]string{scan, ask}},
 	} {
 		address, out := upload(t, c.dir, schema), t.TempDir()
 		t.Chdir(out)

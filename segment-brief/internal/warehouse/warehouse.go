@@ -50,6 +50,7 @@ type Options struct {
 	Paths        []string // files, folders and trino:// addresses
 	ConfigPath   string
 	AudienceOnly bool            // BaseTable will not be read, so no lapse horizon is worked out for it
+	ForNoModel   bool            // no model or query will see the data, so what is hidden from them needs no note
 	Afresh       bool            // look for no config
 	Outcome      string          // COLUMN or COLUMN=VALUE
 	Activity     config.Activity // the Customer, Time and Amount of the orders
@@ -116,7 +117,13 @@ func Open(ctx context.Context, options Options) (_ *Warehouse, err error) {
 	if err := w.settleRoles(ctx, options); err != nil {
 		return nil, err
 	}
-	return w, w.exposeTables(ctx)
+	if err := w.exposeTables(ctx); err != nil {
+		return nil, err
+	}
+	if !options.ForNoModel {
+		w.noteHidden()
+	}
+	return w, nil
 }
 
 // Close frees the database and removes the scratch files.
