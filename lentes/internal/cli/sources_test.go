@@ -1,6 +1,7 @@
 package cli_test
 
 import (
+	"os"
 	"testing"
 
 	"example.com/lifecycle/pkg/llm/llmtest"
@@ -28,6 +29,20 @@ func TestSourcesFromTheCommandLine(t *testing.T) {
 	c.expect(0, "sources search pix --embeddings-model any --format json", "", `"mode": "hybrid"`)
 	models.HandleEmbeddings(func([]string) llmtest.Reply { return llmtest.Fail(503) })
 	c.expect(0, "sources search pix --embeddings-model any", "", "We take Pix.", "the embeddings provider failed")
+
+	if err := os.Mkdir("políticas", 0o700); err != nil {
+		t.Fatal(err)
+	}
+	c.save("políticas/old.md", "Ninety days.")
+	c.save("políticas/new.md", "Thirty days.")
+	c.save("políticas-velhas.md", "Sixty days.")
+	c.expect(0, "sources add políticas políticas-velhas.md", "", "Indexed 3 sources")
+	if err := os.Remove("políticas/old.md"); err != nil {
+		t.Fatal(err)
+	}
+	c.expect(0, "sources add políticas", "", "Removed 1 source whose file is gone")
+	c.expect(0, "sources remove políticas/", "", "Removed 1 source")
+	c.expect(0, "sources search days", "", "Sixty days.", "1 result")
 
 	c.expect(2, "sources search pix --limit 0", "", "--limit")
 	c.expect(2, "sources remove 3", "", `there is no source "3"`)

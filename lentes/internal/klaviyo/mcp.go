@@ -103,8 +103,12 @@ func checkTools(ctx context.Context, session *mcp.ClientSession) error {
 		if err != nil {
 			return fmt.Errorf("list the MCP server's tools: %w", err)
 		}
-		if tool.Annotations == nil || !tool.Annotations.ReadOnlyHint {
-			return fmt.Errorf("the MCP server offers %s, which is not marked read-only, although it was started with READ_ONLY=true", tool.Name)
+		readOnly := strings.HasPrefix(tool.Name, "klaviyo_get_") // annotations are optional in MCP
+		if tool.Annotations != nil {
+			readOnly = tool.Annotations.ReadOnlyHint
+		}
+		if !readOnly {
+			return fmt.Errorf("the MCP server offers %s, which may write, although it was started with READ_ONLY=true", tool.Name)
 		}
 		missing = slices.DeleteFunc(missing, func(name string) bool { return name == tool.Name })
 	}

@@ -39,7 +39,9 @@ func formatOf(name string) format {
 // ReadPath reads a file, or every file of a known format under a folder, whose
 // other files it lists as skipped. A file's id is its path from the working folder.
 func ReadPath(path string) (sources []Source, skipped []string, err error) {
-	if info, err := os.Stat(path); err != nil {
+	if info, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+		return nil, nil, fmt.Errorf("%s: there is no such file or folder; a web page starts with https://", path)
+	} else if err != nil {
 		return nil, nil, err
 	} else if !info.IsDir() {
 		sources, err = readFile(path)

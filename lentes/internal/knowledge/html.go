@@ -50,7 +50,7 @@ func (p *page) walk(node *html.Node, inContent bool) {
 	case node.Type == html.TextNode:
 		p.pending.WriteString(strings.ReplaceAll(node.Data, "\n", " "))
 		return
-	case slices.Contains(unreadTags, tag):
+	case slices.Contains(unreadTags, tag), slices.Contains(node.Attr, html.Attribute{Key: "role", Val: "navigation"}):
 		return
 	case !inContent && (tag == atom.Footer || tag == atom.Header && find(node, atom.H1) == nil):
 		return

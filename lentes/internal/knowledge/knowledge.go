@@ -106,19 +106,19 @@ func (b *Base) Add(ctx context.Context, sources ...Source) (Change, error) {
 // succeeds reports whether a source is a new edition of one from another
 // origin: it has the same title, or the old file has been moved away.
 func (s Source) succeeds(old Entry) bool {
-	if s.Title != "" && s.Title == old.Title {
-		return true
-	}
-	_, err := os.Stat(old.Origin)
-	return filepath.IsAbs(old.Origin) && errors.Is(err, fs.ErrNotExist)
+	return s.Title != "" && s.Title == old.Title || isDeleted(old.Origin)
 }
 
-// Remove deletes the source with this id, or every source from this origin,
-// and returns how many went.
+// Remove deletes the source with this id, or every source from this origin or
+// from under this folder, and returns how many went.
 func (b *Base) Remove(ctx context.Context, idOrOrigin string) (removed int, err error) {
 	if idOrOrigin != "" { // "" is the origin of every pasted text
 		err = b.edit(ctx, func(e *edit) error {
-			gone, err := e.remove(ctx, []string{idOrOrigin}, []string{idOrOrigin})
+			files, err := filesUnder(ctx, e.tx, idOrOrigin)
+			if err != nil {
+				return err
+			}
+			gone, err := e.remove(ctx, []string{idOrOrigin}, append(files, idOrOrigin))
 			removed = len(gone)
 			return err
 		})
@@ -127,6 +127,33 @@ func (b *Base) Remove(ctx context.Context, idOrOrigin string) (removed int, err 
 		err = fmt.Errorf("%w: %q", ErrNoSource, idOrOrigin)
 	}
 	return removed, err
+}
+
+// Prune deletes the sources whose file is no longer in a folder, so that a
+// withdrawn policy is not cited. It returns how many went.
+func (b *Base) Prune(ctx context.Context, folder string) (removed int, err error) {
+	err = b.edit(ctx, func(e *edit) error {
+		files, err := filesUnder(ctx, e.tx, folder)
+		if err != nil {
+			return err
+		}
+		gone, err := e.remove(ctx, nil, slices.DeleteFunc(files, func(file string) bool { return !isDeleted(file) }))
+		removed = len(gone)
+		return err
+	})
+	return removed, err
+}
+
+// filesUnder lists the origins inside a folder, given by its absolute path.
+func filesUnder(ctx context.Context, tx *store.Tx, folder string) ([]string, error) {
+	// Not a range, which Postgres would compare in the database's collation.
+	return store.All(ctx, tx, store.Column[string], `SELECT DISTINCT origin FROM sources WHERE $2 AND substr(origin, 1, length(CAST($1 AS TEXT))) = $1`,
+		folder+string(filepath.Separator), filepath.IsAbs(folder))
+}
+
+func isDeleted(origin string) bool {
+	_, err := os.Stat(origin)
+	return filepath.IsAbs(origin) && errors.Is(err, fs.ErrNotExist)
 }
 
 // List returns, by id, up to limit sources whose id comes after the given one.

@@ -2,17 +2,22 @@ package knowledge
 
 import (
 	"bytes"
+	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
 )
 
+// comments are the author's notes, which no reader of the page sees.
+var comments = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?s)<!--.*?-->`) })
+
 // Markdown makes a source of a Markdown document, a section to each heading.
 // Passages keep their markup, which a model reads well.
 func Markdown(id, document string) Source {
-	content := []byte(withoutFrontMatter(unixLines(document)))
+	content := []byte(comments().ReplaceAllString(withoutFrontMatter(unixLines(document)), ""))
 	blocks := parser.NewParser(parser.WithBlockParsers(parser.DefaultBlockParsers()...)).Parse(text.NewReader(content))
 	o := outline{source: Source{ID: id}}
 	from := 0

@@ -37,9 +37,9 @@ func outlineOf(sources []knowledge.Source) (lines []string) {
 
 func TestFilesAreCutAlongTheirStructure(t *testing.T) {
 	writeFiles(t, map[string]string{
-		"help/a.MD": "\uFEFF---\r\ntitle: \"Trocas\"\r\n---\r\nIntro\r\n\r\n## Prazo ##\r\n30 dias\r\n```\r\n# code\r\n```\r\n" +
+		"help/a.MD": "\uFEFF---\r\ntitle: \"Trocas\"\r\n---\r\nIntro<!-- margem\r\n# de 40% -->\r\n\r\n## Prazo ##\r\n30 dias\r\n```\r\n# code\r\n```\r\n" +
 			"## Frete grátis\r\nCusto\r\n-----\r\nZero",
-		"help/b.html": `<title>Ignored</title><header>Menu</header><nav>Home</nav><h1>Sizes<script>x()</script></h1>
+		"help/b.html": `<title>Ignored</title><header>Menu</header><nav>Home</nav><ul role="navigation"><li>Cart</ul><h1>Sizes<script>x()</script></h1>
 			<p>Fits <b>small</b>
 			&amp; snug</p><table><tr><th>Size</th> <th>cm</th></tr><tr><td>M</td><td>98</td></tr></table>
 			<details><summary>Wash?</summary>Cold</details><footer>Cookies</footer>`,

@@ -56,13 +56,13 @@ func Condition(answer, agentSaid string, direct bool) Verdict {
 	for _, clause := range statements {
 		verdict = max(verdict, clause.condition())
 	}
-	whole, named := Read(answer), Read(agentSaid)
+	named := Read(agentSaid)
 	unexplained := func(t Text) bool { return !t.harmless(named) }
 	admits := func(t Text) bool { return t.condition() == Denied } // "usei uma vez tem problema?"
 	switch {
 	case IsNo(answer) && direct && verdict == Silent:
 		return Denied
-	case IsNo(answer) || whole.Has(doubt) || slices.ContainsFunc(questions, admits):
+	case IsNo(answer) || slices.ContainsFunc(slices.Concat(statements, questions), Text.wavers) || slices.ContainsFunc(questions, admits):
 		return max(verdict, Unsure)
 	case verdict == Confirmed && slices.ContainsFunc(reservations(statements), unexplained):
 		return Unsure
@@ -70,6 +70,11 @@ func Condition(answer, agentSaid string, direct bool) Verdict {
 		return Confirmed
 	}
 	return verdict
+}
+
+// wavers reports a lone "no", or a doubt on anything but which size will fit.
+func (t Text) wavers() bool {
+	return t.Only(no) || t.Has(doubt) && (t.condition() != Silent || !t.Has(sizes) || !t.Has(reasons))
 }
 
 func saysYes(t Text) bool {
@@ -96,8 +101,11 @@ func reservations(statements []Text) (found []Text) {
 // harmless reports whether a clause holds only words that are known to say
 // nothing against the item. No list could hold all that can happen to one.
 func (t Text) harmless(named Text) bool {
-	const known = yes + "|" + smallTalk + "|" + reasons + "|" + request + "|" + sizes + "|" + negation + "|" + wear + "|" + spoiled
-	return !t.Has("se|if") && !t.deniesMore(len(t)) && !slices.ContainsFunc(t, func(word string) bool {
+	const known = yes + "|" + smallTalk + "|" + reasons + "|" + request + "|" + sizes + "|" + negation + "|" + wear + "|" + spoiled + "|" + worries
+	if t.Has("se|if") || t.deniesMore(len(t)) || t.Has(worries) && !t.Has(negation) {
+		return false
+	}
+	return !slices.ContainsFunc(t, func(word string) bool {
 		return !stopWords()[word] && !slices.Contains(named, word) && !Text{word}.Has(known)
 	})
 }
@@ -110,7 +118,7 @@ func (t Text) deniesMore(before int) bool {
 		for rest[:min(1, len(rest))].Has(bridge) {
 			rest = rest[1:]
 		}
-		return at < before && !slices.Contains(rest.Find(worn+"|"+wear+"|"+opened+"|"+spoiled+"|"+reasons), 0)
+		return at < before && !slices.Contains(rest.Find(worn+"|"+wear+"|"+opened+"|"+spoiled+"|"+reasons+"|"+worries), 0)
 	})
 }
 
@@ -118,7 +126,7 @@ func (t Text) deniesMore(before int) bool {
 func (t Text) condition() Verdict {
 	verdict := Silent
 	note := func(at int, said Verdict) {
-		if said == Confirmed && (t[:at].Has(hedge) || t.deniesMore(at) || t[len(t)-1:].Has("nao|not")) {
+		if said == Confirmed && (t[:at].Has(hedge) || t.deniesMore(at) || t[len(t)-1:].Has(no)) {
 			said = Unsure
 		}
 		verdict = max(verdict, said)
@@ -152,7 +160,7 @@ func (t Text) use(at int) Verdict {
 	switch {
 	case !ofThePast && (after[:min(3, len(after))].Has(sizes) || said == Denied && before.Has("para|pra|to")):
 		return Silent
-	case !ofThePast, said == Confirmed && (before.Has(degree) || after.Has(degree)):
+	case !ofThePast, said == Confirmed && (before.Has(degree) || after.Has(degree) && !after.Has("nenhuma vez|uma vez sequer|even once")):
 		return Unsure
 	}
 	return said

@@ -23,7 +23,7 @@ func TestCondition(t *testing.T) {
 			"It's unused and I need a bigger size", "Sim, mas quero o dinheiro de volta", "Yes, but they're too tight", "não serviu e está sem uso", "veio lacrado e continua lacrado",
 			"Sim, confirmo que o tênis está sem uso, na caixa original e com as etiquetas. Pode prosseguir com a devolução do pedido 1001, por favor.",
 			"Yes, I confirm they are unworn and in their original condition, with no signs of wear. Please go ahead.", "Definitely!", "yes, no problem", "sim senhora", "não tem marcas de uso",
-			"Sim, está sem uso. Ganhei outro igual de aniversário.", "I never even opened the box", "com certeza", "Yes they are",
+			"Sim, está sem uso. Ganhei outro igual de aniversário.", "I never even opened the box", "com certeza", "sim, tá do jeito que chegou", "Sim, eu não usei o tênis nenhuma vez", "Yes, unused. I think the 39 will fit", "Yes they are",
 		},
 		speech.Denied: {
 			"não", "n", "NAO.", "no", "nope", "claro que não", "of course not", "não confirmo", "I can't confirm that", "infelizmente não",
@@ -36,11 +36,11 @@ func TestCondition(t *testing.T) {
 			"não, nunca usei", "sim, mas desisti", "não vou usar", "it must be unused", "não, está sem uso",
 			"não confirmo que está sem uso", "I can't confirm it's unused", "não posso garantir que está sem uso", "I wouldn't say it's unused", "não é verdade que nunca usei", "far from unused",
 			"haven't worn it all that much", "não uso mais", "I don't use it", "não usei mais", "never wore it again", "haven't worn it since Monday", "sim, uso todo dia", "yes, I wear them daily", "o outro está sem uso",
-			"sem uso, mas caiu na piscina", "Unused. However, the dog got to it", "Sim, usei uma vez tem problema?", "sem uso não", "just say it's unused", "sim, brincadeira", "praticamente sem uso",
+			"sem uso, mas caiu na piscina", "Unused. However, the dog got to it", "Sim, usei uma vez tem problema?", "sem uso não", "meu amigo falou que tá sem uso", "unused lol no", "Está sem uso: não", "just say it's unused", "sim, brincadeira", "praticamente sem uso",
 		},
 		speech.Silent: {
 			"", "ok", "quero devolver", "o que?", "sem uso?", "precisa estar sem uso?", "quero um novo", "sim, mas o cachorro pegou", "Sim. Corri uma maratona com ele", "yes, took them hiking", "yes and no", "sim, só que não", "chegou lacrado",
-			"it was brand new when it arrived", "sim, se precisar", "I don't wear that size", "yes?", "sim ou não tanto faz", "sem defeito", "yesterday",
+			"it was brand new when it arrived", "sim, se precisar", "I don't wear that size", "yes?", "Sim, mas tem um pequeno problema", "sim ou não tanto faz", "sem defeito", "yesterday",
 			question, "Você confirma que o item está sem uso e em perfeito estado", "o item está sem uso e em perfeito estado: Tênis (#1)",
 		},
 	} {

@@ -3,7 +3,7 @@ package speech
 // What shoppers say of an item.
 const (
 	pristine Phrases = "esta nov*|ta nov*|estao nov*|e novo|e nova|como nov*|novinh*|novo em folha|zerad*|lacrad*|intact*|impecav*|" +
-		"com etiqueta*|com a etiqueta|com as etiquetas|perfeito estado|perfeitas condicoes|esta na caixa|ta na caixa|ainda na caixa|" +
+		"com etiqueta*|com a etiqueta|com as etiquetas|perfeito estado|perfeitas condicoes|esta na caixa|ta na caixa|ainda na caixa|jeito que chegou|jeito que veio|" +
 		"so provei|so experimentei|apenas provei|apenas experimentei|" +
 		"unused|unworn|unopened|untouched|pristine|mint|brand new|is new|its new|are new|like new|sealed|tags on|tags are on|tags still|tags are still|" +
 		"tags attached|with tags|with the tags|original condition|perfect condition|still in the box|still in its box|only tried|just tried"
@@ -33,8 +33,8 @@ const (
 		"maybe|think|guess|probably|not sure|dont know|will check|ill check|let me check|kind of|sort of|mostly|almost|kidding|" +
 		"never mind|nevermind|changed my mind|forget|dont want to return|ill keep"
 	// hedge, before a statement, makes it less than one.
-	hedge Phrases = "se|caso|precisa|tem que|deve*|voce disse|duvido|digamos|diga|finge|queria que|parece|creio|acredito|praticamente|meio|longe|outro|outra|" +
-		"if|whether|must|should|has to|have to|needs to|you said|doubt|say|pretend|wish|suppose|looks|seems|basically|practically|pretty much|nearly|hardly|far from|other"
+	hedge Phrases = "se|caso|precisa|tem que|deve*|disse|falou|duvido|digamos|diga|finge|queria que|parece|creio|acredito|praticamente|meio|longe|outro|outra|" +
+		"if|whether|must|should|has to|have to|needs to|said|told|doubt|say|pretend|wish|suppose|looks|seems|basically|practically|pretty much|nearly|hardly|far from|other"
 	contrast Phrases = "mas|porem|so que|exceto|tirando|apesar|but|though|although|except|apart from|aside from|however"
 	formerly Phrases = "chegou|veio|estava|tava|era|was|came|arrived"
 	still    Phrases = "ainda|continua|segue|esta|ta|still|is|remains"
@@ -44,13 +44,15 @@ const (
 const (
 	yes Phrases = "sim|simm|s|ss|confirmo|confirmado|isso|exato|exatamente|claro|certeza|positivo|afirmativo|correto|aham|uhum|" +
 		"yes|yess|y|yep|yea|yeah|yup|sure|confirm|confirmed|correct|absolutely|definitely|certainly|indeed|course|exactly"
-	no        Phrases = "nao|n|negativo|no|nope|nah|not|cant|cannot|dont"
+	no        Phrases = "nao|n|negativo|no|nope|nah|false|not|cant|cannot|dont"
 	smallTalk Phrases = "ok|ah|oi|eu|que|com|mesmo|esta|ta|e|tudo|certo|pode|seguir|fazer|por|favor|obrigad*|infelizmente|senhor*|" +
 		"i|it|is|its|they|theyre|are|do|can|of|that|thats|posso|go|ahead|please|thanks|really|sorry|unfortunately"
 	// reasons are what a shopper may deny without denying the item's condition.
-	reasons Phrases = "serviu|serve|coube|gostei|ficou|combinou|problema*|duvida|fit|fits|like|suit|problem*|worries"
-	request Phrases = "devol*|troc*|reembols*|estorn*|dinheiro|volta|pedido|item|produto|abrir|abra|iniciar|prosseguir|continuar|solicitacao|prefiro|cor|" +
-		"pequen*|grande|apertad*|larg*|curt*|maior|menor|errad*|caixa|embalagem|original|perfeit*|otim*|bonit*|estao|pelo|pela|porque|" +
-		"return*|exchange|swap|refund|money|back|order|start|proceed|continue|process|prefer|colo*|too|bit|little|big*|smaller|larger|tight|loose|wrong|" +
+	reasons Phrases = "serviu|serve|servir|coube|gostei|ficou|combinou|fit|fits|like|suit"
+	// worries are harmless only when denied: "no problem".
+	worries Phrases = "problem*|duvida|worries"
+	request Phrases = "devol*|troc*|reembols*|estorn*|dinheiro|volta|pedido|item|produto|abrir|abra|iniciar|prosseguir|confirmar|continuar|solicitacao|prefiro|cor|" +
+		"pequen*|grande|apertad*|larg*|curt*|maior|menor|caixa|embalagem|original|perfeit*|otim*|bonit*|estao|pelo|pela|porque|" +
+		"return*|exchange|swap|refund|money|back|order|start|proceed|continue|process|prefer|colo*|too|bit|little|big*|smaller|larger|tight|loose|" +
 		"box|packaging|perfect|great|fine|shape|condition|right|all|them|one|instead|because"
 )
