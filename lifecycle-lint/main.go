@@ -7,6 +7,6 @@ import (
 )
 
 func main() {
-	cmdline.PaceCollector(256 << 20)
+	cmdline.PaceCollector(240 << 20)
 	cmdline.Main(cli.Run)
 }

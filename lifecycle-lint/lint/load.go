@@ -11,8 +11,6 @@ import (
 	"example.com/lifecycle/lifecycle-lint/internal/parallel"
 	"example.com/lifecycle/pkg/finding"
 	"example.com/lifecycle/pkg/journey"
-	"example.com/lifecycle/pkg/textfile"
-	"example.com/lifecycle/pkg/yamldoc"
 )
 
 // Input is what some files hold.
@@ -54,36 +52,23 @@ type Source struct {
 	Read  func() ([]byte, error)
 }
 
-// Load reads files, and the YAML and JSON files in folders and below, but for hidden
-// ones and those that match a pattern of [Config].Exclude. A file that cannot be read
-// is no error, but a path that is missing or holds no journey is.
+// Load is [Find] and then [Files.Read].
 func Load(ctx context.Context, paths []string, exclude ...string) (*Input, error) {
-	var sources []Source
-	under := make([][]int, len(paths)) // of each path, its sources
-	known := map[string]int{}          // by absolute path, since two paths may hold one file
-	for i, path := range paths {
-		files, err := list(path, exclude)
-		if err != nil {
-			return nil, err
-		}
-		for _, file := range files {
-			at, seen := known[file.absolute]
-			if !seen {
-				at, known[file.absolute] = len(sources), len(sources)
-				sources = append(sources, Source{Name: file.name, Found: true, Read: func() ([]byte, error) {
-					return textfile.Read(file.name, yamldoc.MaxBytes)
-				}})
-			}
-			sources[at].Found = sources[at].Found && file.found
-			under[i] = append(under[i], at)
-		}
-	}
-	in, passed, err := read(ctx, sources)
+	files, err := Find(paths, exclude...)
 	if err != nil {
 		return nil, err
 	}
-	for i, path := range paths {
-		if !slices.ContainsFunc(under[i], func(at int) bool { return !passed[at] }) {
+	return files.Read(ctx)
+}
+
+// Read reads the files. One that cannot be read is no error, but a path that holds no journey is.
+func (f *Files) Read(ctx context.Context) (*Input, error) {
+	in, passed, err := read(ctx, f.Sources)
+	if err != nil {
+		return nil, err
+	}
+	for i, path := range f.paths {
+		if !slices.ContainsFunc(f.under[i], func(at int) bool { return !passed[at] }) {
 			return nil, fmt.Errorf("%s holds no journey: expected journey YAML, or a Klaviyo or n8n export, in .yaml, .yml or .json files", path)
 		}
 	}

@@ -17,17 +17,20 @@ func PaceCollector(comfortable int64) {
 	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
 		return
 	}
-	pacing.Do(func() {
-		debug.SetGCPercent(400)
-		limitMemory(comfortable)
-	})
+	pacing.Do(func() { pace(comfortable) })
 }
 
-// limitMemory runs again after each collection, because a fixed limit would make
+// pace runs again after each collection, because a fixed limit would make
 // the collector thrash on an input that needs more.
-func limitMemory(comfortable int64) {
-	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-	metrics.Read(live)
-	debug.SetMemoryLimit(max(comfortable, int64(live[0].Value.Uint64())*3/2))
-	runtime.AddCleanup(new([32]byte), limitMemory, comfortable)
+func pace(comfortable int64) {
+	const (
+		smallest = 4 << 20  // the runtime paces a smaller heap as if it were this size
+		headroom = 32 << 20 // the least garbage worth a collection
+	)
+	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(sample)
+	live := max(smallest, int64(sample[0].Value.Uint64()))
+	debug.SetGCPercent(int(max(400, 100*headroom/live)))
+	debug.SetMemoryLimit(max(comfortable, live*3/2))
+	runtime.AddCleanup(new([32]byte), pace, comfortable)
 }

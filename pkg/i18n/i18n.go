@@ -50,14 +50,42 @@ var printers = sync.OnceValue(func() [2]*message.Printer {
 // Sprintf formats with the language's separators: 3.412 and 12,5 in Portuguese.
 // Pass a year, a line number or an id as a string, or it is grouped too.
 func (l Lang) Sprintf(format string, args ...any) string {
-	rendered := make([]any, len(args))
+	rendered, local := make([]any, len(args)), false
 	for i, arg := range args {
 		if text, ok := arg.(Localized); ok {
 			arg = text.In(l)
 		}
-		rendered[i] = arg
+		rendered[i], local = arg, local || !readsAlike(arg)
+	}
+	if !local && fitsExactly(format, len(args)) { // fmt is several times quicker
+		return fmt.Sprintf(format, rendered...)
 	}
 	return printers()[l].Sprintf(format, rendered...)
+}
+
+// readsAlike reports whether a value is written the same way in every language.
+func readsAlike(arg any) bool {
+	switch arg := arg.(type) {
+	case string:
+		return true
+	case int:
+		return 0 <= arg && arg < 1000
+	}
+	return false
+}
+
+// fitsExactly reports whether a format has n plain verbs. The locale's printer
+// forgives a spare argument and fmt does not.
+func fitsExactly(format string, n int) bool {
+	for ; ; n-- {
+		_, rest, found := strings.Cut(format, "%")
+		if !found {
+			return n == 0
+		}
+		if format = rest; rest == "" || !strings.Contains("sdvq", rest[:1]) {
+			return false
+		}
+	}
 }
 
 // T renders a message at once: l.T(pt, en) is M(pt, en).In(l).

@@ -1,6 +1,7 @@
 package journey
 
 import (
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -106,21 +107,26 @@ var exitKeys = sync.OnceValue(func() keys[Exit] {
 	}
 })
 
-func readExit(r *reader, n *yamldoc.Node) Exit {
+func readExit(r *reader, exit *Exit, n *yamldoc.Node) {
+	exit.Pos = n.Pos
 	if n.Kind == yamldoc.Scalar {
-		return Exit{When: OnEvent, Event: r.text(n), Pos: n.Pos}
+		exit.When, exit.Event = OnEvent, r.text(n)
+		if strings.EqualFold(exit.Event, OnTimeout) {
+			r.missing(n, "after_days", "14")
+		}
+		return
 	}
-	exit, problems := Exit{Pos: n.Pos}, len(r.problems)
-	exitKeys().read(r, &exit, n)
+	before := len(r.problems)
+	exitKeys().read(r, exit, n)
+	badValue := slices.ContainsFunc(r.problems[before:], func(p Problem) bool { return p.Kind == BadValue })
 	switch exit.When = strings.ToLower(exit.When); {
 	case exit.After > 0 && exit.Event == "": // whatever its `when` says, it can only be a timeout
 		exit.When = OnTimeout
-	case exit.When == OnTimeout && exit.After == 0 && len(r.problems) == problems:
+	case exit.When == OnTimeout && exit.After == 0 && !badValue:
 		r.missing(n, "after_days", "14")
 	case exit.When == "" && exit.Event == "":
 		r.missing(n, "when", OnEvent)
 	case exit.When == "":
 		exit.When = OnEvent
 	}
-	return exit
 }

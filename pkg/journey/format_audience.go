@@ -94,11 +94,11 @@ func writeValues(f *Filter) any {
 	return writeList(f.Values, literal)
 }
 
-func readFilter(r *reader, n *yamldoc.Node) Filter {
-	f := Filter{Pos: n.Pos}
-	filterKeys().read(r, &f, n)
+func readFilter(r *reader, f *Filter, n *yamldoc.Node) {
+	f.Pos = n.Pos
+	filterKeys().read(r, f, n)
 	if f.AnyOf != nil {
-		return f
+		return
 	}
 	if f.Field == "" {
 		r.missing(n, "field", "plano")
@@ -121,5 +121,4 @@ func readFilter(r *reader, n *yamldoc.Node) Filter {
 			f.Values[0] = strconv.FormatFloat(amount, 'f', -1, 64)
 		}
 	}
-	return f
 }

@@ -84,15 +84,15 @@ func secondsKey(k key[Step]) key[Step] {
 	return k
 }
 
-func readStep(r *reader, n *yamldoc.Node) Step {
-	step := Step{Pos: n.Pos}
+func readStep(r *reader, step *Step, n *yamldoc.Node) {
+	step.Pos = n.Pos
 	if id := n.Get("id"); id != nil {
 		r.stepID = strings.TrimSpace(id.Text)
 	}
-	stepKeys().read(r, &step, n)
+	stepKeys().read(r, step, n)
 	switch {
 	case step.Type == "":
-		step.Type = guessType(&step)
+		step.Type = guessType(step)
 		r.missing(n, "type", string(step.Type))
 	case step.Type == Message && step.Channel == "":
 		r.missing(n, "channel", string(Email))
@@ -102,7 +102,6 @@ func readStep(r *reader, n *yamldoc.Node) Step {
 		r.missing(n, "branches", "{default: [exit]}")
 	}
 	r.stepID = ""
-	return step
 }
 
 // guessType keeps the other rules working on a step that lacks its type.

@@ -69,9 +69,11 @@ func (ks keys[T]) write(from *T) yaml.MapSlice {
 
 func (r *reader) unknown(pair yamldoc.Pair, known []string) {
 	near, found := suggest.Nearest(pair.Key, known)
-	if !found { // raw_note, wait_days
+	if !found { // wait_days for days, and days for after_days
 		words := textfile.Words(pair.Key)
-		if i := slices.IndexFunc(known, func(name string) bool { return name != "id" && slices.Contains(words, name) }); i >= 0 {
+		if i := slices.IndexFunc(known, func(name string) bool {
+			return name != "id" && slices.Contains(words, name) || strings.HasSuffix(name, "_"+pair.Key)
+		}); i >= 0 {
 			near, found = known[i], true
 		}
 	}
@@ -163,15 +165,20 @@ func timeKey[T any](name, doc string, unit, larger time.Duration, smallest bool,
 }
 
 // listKey is a list of mappings, each read by item.
-func listKey[T, E any](name, doc, definition string, field func(*T) *[]E, item func(*reader, *yamldoc.Node) E, of func() keys[E]) key[T] {
+func listKey[T, E any](name, doc, definition string, field func(*T) *[]E, item func(*reader, *E, *yamldoc.Node), of func() keys[E]) key[T] {
 	return key[T]{
 		name, schema{Description: doc, Type: "array", Items: &schema{Ref: "#/definitions/" + definition}},
 		func(r *reader, into *T, n *yamldoc.Node) {
 			items := n.List()
+			list, filled := make([]E, len(items)), 0
 			for _, node := range items {
 				if !node.IsNull() {
-					*field(into) = append(slices.Grow(*field(into), len(items)-len(*field(into))), item(r, node))
+					item(r, &list[filled], node)
+					filled++
 				}
+			}
+			if filled > 0 {
+				*field(into) = append(list[:filled], *field(into)...) // the key may come again in another letter case
 			}
 		},
 		func(from *T) any {

@@ -11,9 +11,6 @@ import (
 	"example.com/lifecycle/pkg/yamldoc"
 )
 
-// ErrOtherContent comes with the error for a sound file that is about something else.
-var ErrOtherContent = errors.New("not a journey")
-
 // Parse reads the journeys in UTF-8 text, YAML or JSON. They may be documents,
 // a list, or a list under `journeys`. The name goes into positions.
 //
@@ -24,13 +21,14 @@ func Parse(name string, text []byte) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
+	defer parsed.Release()
 	nodes := journeyNodes(parsed.Docs)
 	if len(nodes) == 0 {
 		return nil, yamldoc.Pos{File: name, Line: 1, Column: 1}.Errorf("o arquivo está vazio", "the file is empty")
 	}
 	file := &File{Journeys: make([]*Journey, len(nodes))}
 	for i, node := range nodes {
-		if !looksLikeJourney(node) {
+		if !isJourney(node) {
 			return nil, notAJourney(node, nodes)
 		}
 		if file.Journeys[i], err = readJourney(node); err != nil {
@@ -44,33 +42,12 @@ func Parse(name string, text []byte) (*File, error) {
 func journeyNodes(docs []*yamldoc.Node) []*yamldoc.Node {
 	var nodes []*yamldoc.Node
 	for _, doc := range docs {
-		if list := doc.Get("journeys"); list != nil && !looksLikeJourney(doc) {
+		if list := doc.Get("journeys"); list != nil && !isJourney(doc) {
 			doc = list
 		}
 		nodes = append(nodes, doc.List()...)
 	}
 	return slices.DeleteFunc(nodes, (*yamldoc.Node).IsNull)
-}
-
-// looksLikeJourney asks for a key that other YAML files, which also have names and versions, do not.
-func looksLikeJourney(n *yamldoc.Node) bool {
-	return slices.ContainsFunc(n.Pairs, func(p yamldoc.Pair) bool {
-		switch strings.ToLower(p.Key) {
-		case "id", "steps", "audience", "entry", "exit", "holdout", "success_metric":
-			return true
-		}
-		return false
-	})
-}
-
-func notAJourney(n *yamldoc.Node, all []*yamldoc.Node) error {
-	err := n.Pos.Errorf(
-		"isto não é uma jornada: esperava chaves como id, audience e steps",
-		"this is not a journey: expected keys such as id, audience and steps")
-	if n.Kind == yamldoc.Map && !slices.ContainsFunc(all, looksLikeJourney) {
-		return errors.Join(err, ErrOtherContent)
-	}
-	return err
 }
 
 // reader gathers the problems of one journey.

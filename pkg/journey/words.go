@@ -57,8 +57,8 @@ func ParseChannel(typed string) Channel {
 }
 
 func (v vocabulary[W]) parse(typed string) (word W, known bool) {
-	if slices.Contains(v.words, W(typed)) {
-		return W(typed), true
+	if i := slices.Index(v.words, W(typed)); i >= 0 {
+		return v.words[i], true // the constant, so that no copy stays in memory
 	}
 	folded := textfile.Fold(typed)
 	if v.synonyms != nil && v.synonyms(folded) != "" {

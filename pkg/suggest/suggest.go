@@ -16,7 +16,7 @@ import (
 func Nearest(typed string, known []string) (string, bool) {
 	typed = textfile.Fold(typed)
 	// Longer names earn more edits, and very short ones fewer.
-	limit := min(max(2, len(typed)/3), (len(typed)+1)/2)
+	limit := min(max(2, len(typed)/3), (len(typed)+1)/2, len(typed)-1)
 	best, bestDistance := "", limit+1
 	for _, name := range known {
 		folded := textfile.Fold(name)

@@ -24,7 +24,6 @@ type reader struct {
 	nodes   int // made so far, with aliases expanded
 	deepest int // level reached, with aliases expanded
 	budget  int // nodes that aliases may still add
-	slab    []Node
 }
 
 type anchor struct {
@@ -54,7 +53,8 @@ func (r *reader) readDocument(text string, above int) (err error) {
 		return err
 	}
 	// The parser's own check for repeated keys confuses "a.b" with nested keys.
-	parsed, err := parser.Parse(tokens, 0, parser.AllowDuplicateMapKey())
+	// The comments are already out, and ParseComments saves it a copy of the tokens.
+	parsed, err := parser.Parse(tokens, parser.ParseComments, parser.AllowDuplicateMapKey())
 	if syntax, ok := errors.AsType[yaml.Error](err); ok {
 		return syntaxError(r.pos(syntax.GetToken()), syntax.GetMessage())
 	} else if err != nil {
@@ -76,11 +76,7 @@ func (r *reader) readDocument(text string, above int) (err error) {
 }
 
 func (r *reader) newNode(kind Kind, tk *token.Token) *Node {
-	if len(r.slab) == 0 {
-		r.slab = make([]Node, 32)
-	}
-	n := &r.slab[0]
-	r.slab = r.slab[1:]
+	n := &r.file.arena.nodes.take(1)[0]
 	r.nodes++
 	n.Kind, n.Pos = kind, r.pos(tk)
 	return n
@@ -125,7 +121,7 @@ func (r *reader) scalar(tk *token.Token) *Node {
 
 func (r *reader) list(from *ast.SequenceNode, depth int) (*Node, error) {
 	n := r.newNode(List, from.Start)
-	n.Items = make([]*Node, len(from.Values))
+	n.Items = r.file.arena.items.take(len(from.Values))
 	for i, value := range from.Values {
 		item, err := r.convert(value, depth+1)
 		if err != nil {
@@ -138,7 +134,7 @@ func (r *reader) list(from *ast.SequenceNode, depth int) (*Node, error) {
 
 func (r *reader) mapping(from *ast.MappingNode, depth int) (*Node, error) {
 	n := r.newNode(Map, from.Start)
-	n.Pairs = make([]Pair, 0, len(from.Values))
+	n.Pairs = r.file.arena.pairs.take(len(from.Values))[:0]
 	var sources []*Node
 	for i, entry := range from.Values {
 		pair, err := r.pair(entry, depth+1)

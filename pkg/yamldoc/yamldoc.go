@@ -63,6 +63,8 @@ type File struct {
 	Name     string
 	Docs     []*Node // in order, without the empty ones
 	Comments []Comment
+
+	arena *arena
 }
 
 // Comment is the text after a #, trimmed.
@@ -106,7 +108,7 @@ func parse(name, text string) (*File, error) {
 	if strings.Contains(text, "\r") {
 		text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
 	}
-	r := reader{file: &File{Name: name}, budget: aliasBudget}
+	r := reader{file: &File{Name: name, arena: arenas.Get().(*arena)}, budget: aliasBudget}
 	count := 0
 	for above, doc := range documents(text) {
 		if count++; count > maxDocuments+1 { // the first is empty when the file opens with ---

@@ -6,6 +6,7 @@ type column struct {
 	shelves [shapes]shelf
 	lists   map[string][]*term // by each of their values
 	scanned map[*term]bitset
+	rays    int // terms of those shapes
 }
 
 // shelf is the terms of one shape, and all the journeys that hold one.
@@ -26,6 +27,9 @@ func (c *column) file(t *term, member int) {
 		return
 	}
 	s.terms, s.holders = append(s.terms, t), append(s.holders, holders)
+	if t.shape >= ray {
+		c.rays++
+	}
 	if t.shape == list {
 		for _, value := range t.only {
 			c.lists[value] = append(c.lists[value], t)
@@ -43,7 +47,9 @@ func (c *column) addMatches(t *term, to bitset) {
 	default:
 		c.holders[t].addTo(to)
 	}
-	c.scan(t, (*set).matches, to)
+	if t.shape < ray || len(c.holders) > c.rays { // a ray matches no ray of another shape
+		c.scan(t, (*set).matches, to)
+	}
 }
 
 // addExcluded adds, to an empty set, the journeys whose term leaves nobody in t.

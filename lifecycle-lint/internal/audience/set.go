@@ -161,9 +161,12 @@ func (s *set) excludes(o *set) bool {
 		return true
 	}
 	for axis := range axes {
-		if both := s.ranges[axis].meet(o.ranges[axis]); both.low > both.high {
+		if a, b := &s.ranges[axis], &o.ranges[axis]; a.low > b.high || b.low > a.high || a.low > a.high || b.low > b.high {
 			return true
 		}
+	}
+	if s.only == nil && o.only == nil && len(s.except)+len(o.except) == 0 {
+		return false
 	}
 	candidates := s.only
 	if candidates == nil {

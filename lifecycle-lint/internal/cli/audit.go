@@ -4,13 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"strings"
 
 	"github.com/urfave/cli/v2"
 
-	"example.com/lifecycle/lifecycle-lint/internal/baseline"
 	"example.com/lifecycle/lifecycle-lint/internal/explain"
 	"example.com/lifecycle/lifecycle-lint/internal/report"
 	"example.com/lifecycle/pkg/cmdline"
@@ -37,7 +35,7 @@ Examples:
 			cmdline.ChoiceFlag("fail-on", "the least severity that exits 1", "error", "warning", "none"),
 			configFlag(),
 			includeDraftsFlag(),
-			&cli.PathFlag{Name: "baseline", Usage: "report only findings that are not in `FILE`; outside CI and hooks, a missing one is made from today's"},
+			&cli.PathFlag{Name: "baseline", Usage: "report only findings that are not in `FILE`; make it with --update-baseline"},
 			&cli.BoolFlag{Name: "update-baseline", Usage: "accept today's findings into the --baseline file", DisableDefaultText: true},
 			&cli.BoolFlag{Name: "explain", Usage: "send the findings to a model, for a plan of what to fix first", DisableDefaultText: true},
 			&cli.StringFlag{Name: "model", Usage: "the `MODEL` for --explain, at OPENAI_BASE_URL with OPENAI_API_KEY"},
@@ -76,33 +74,6 @@ func audit(c *cli.Context) error {
 	case failOn != "none" && found.Error > 0, failOn == "warning" && found.Warning > 0:
 		return cmdline.ErrVerdict
 	}
-	return nil
-}
-
-func applyBaseline(c *cli.Context, a *report.Audit, allRead bool) error {
-	path := c.Path("baseline")
-	accepted, err := baseline.Read(path)
-	missing := errors.Is(err, fs.ErrNotExist)
-	switch {
-	case err != nil && !missing:
-		return err // and a file that is no baseline is never written over
-	case missing && !c.Bool("update-baseline") && (os.Getenv("CI") != "" || os.Getenv("PRE_COMMIT") != ""):
-		// A gate that made its own baseline would pass everything, every time.
-		return fmt.Errorf("the baseline %s does not exist; make it with --update-baseline, and commit it", path)
-	case (missing || c.Bool("update-baseline")) && !allRead:
-		fmt.Fprintf(c.App.ErrWriter, "%s: %s was not written, because some files could not be read\n", c.App.Name, path)
-		return nil
-	case missing || c.Bool("update-baseline"):
-		accepted = baseline.Of(a.Findings)
-		if err := accepted.Write(path); err != nil {
-			return err
-		}
-		fmt.Fprintln(c.App.ErrWriter, a.Lang.T(
-			"Linha de base gravada em %s, com os achados de hoje (%d). Inclua-a no repositório.",
-			"Baseline written to %s, with today's findings (%d). Commit it.", path, len(accepted.Findings)))
-	}
-	fresh := accepted.New(a.Findings)
-	a.Accepted, a.Findings = len(a.Findings)-len(fresh), fresh
 	return nil
 }
 

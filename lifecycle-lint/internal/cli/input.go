@@ -28,6 +28,9 @@ func readConfig(c *cli.Context) (config lint.Config, err error) {
 	return config, err
 }
 
+// manyFiles is where page faults start to cost more than asking for larger pages.
+const manyFiles = 200
+
 // load reads the settings, and the paths that the command was given.
 func load(c *cli.Context) (*lint.Input, lint.Config, error) {
 	if !c.Args().Present() {
@@ -37,7 +40,14 @@ func load(c *cli.Context) (*lint.Input, lint.Config, error) {
 	if err != nil {
 		return nil, config, err
 	}
-	in, err := lint.Load(c.Context, c.Args().Slice(), config.Exclude...)
+	files, err := lint.Find(c.Args().Slice(), config.Exclude...)
+	if err != nil {
+		return nil, config, err
+	}
+	if len(files.Sources) >= manyFiles {
+		cmdline.AskForHugePages(208 << 20)
+	}
+	in, err := files.Read(c.Context)
 	return in, config, err
 }
 

@@ -39,8 +39,6 @@ const loudSMS = "  - {id: third, type: message, channel: sms}\n"
 func inFolder(t *testing.T, files map[string]string) {
 	t.Helper()
 	t.Chdir(t.TempDir())
-	t.Setenv("CI", "")
-	t.Setenv("PRE_COMMIT", "")
 	for name, text := range files {
 		if err := textfile.Write(name, []byte(text)); err != nil {
 			t.Fatal(err)
@@ -58,32 +56,70 @@ func TestExitCodes(t *testing.T) {
 		code int
 		says string
 	}{
-		"audit sound sound/welcome.YML":                  {0, "No findings in 1 journey."},
-		"audit sound":                                    {0, "not journeys: `sound/compose.yaml`"},
-		"audit sound/compose.yaml":                       {2, "not a journey"},
-		"audit warns.yaml":                               {0, "warns.yaml:13:5 │ - {id: third, type: message, channel: sms}"},
-		"audit warns.yaml --fail-on warning":             {1, "2 warnings"},
-		"audit fails.yaml":                               {1, "L001"},
-		"audit --fail-on none fails.yaml":                {0, "L001"},
-		"audit broken.yaml fails.yaml --fail-on none":    {2, "3 errors, 1 warning and 1 remark in 1 journey"},
-		"audit sound none":                               {2, "none holds no journey"},
-		"audit nowhere":                                  {2, "nowhere does not exist"},
-		"audit":                                          {2, "name a file"},
-		"audit sound --config nowhere.yaml":              {2, "nowhere.yaml"},
-		"timeline broken.yaml warns.yaml --format json":  {2, `"peak_pressure": 5`},
-		"timeline typo.yaml":                             {0, "typo.yaml:1:32: The key `hour`"},
-		"graph warns.yaml":                               {0, "s3 --> s4"},
-		"diff sound/welcome.YML warns.yaml":              {0, "one more SMS in week 1; peak pressure 3 → 5"},
-		"diff warns.yaml sound/welcome.YML --format md":  {0, "## Findings resolved"},
-		"diff warns.yaml warns.yaml":                     {0, "Nothing changes"},
-		"diff warns.yaml broken.yaml":                    {2, "cannot be read"},
-		"rules l12":                                      {2, "did you mean L012"},
-		"rules portfolio-pressure":                       {0, "pressure 7, and the limit is 6"},
-		"audit sound --baseline warns.yaml":              {2, "not a baseline"},
-		"audit broken.yaml --baseline never-written.txt": {2, "was not written"},
+		"audit sound sound/welcome.YML":                    {0, "No findings in 1 journey."},
+		"audit sound":                                      {0, "not journeys: `sound/compose.yaml`"},
+		"audit sound/compose.yaml":                         {2, "not a journey"},
+		"audit warns.yaml":                                 {0, "warns.yaml:13:5 │ - {id: third, type: message, channel: sms}"},
+		"audit warns.yaml --fail-on warning":               {1, "2 warnings"},
+		"audit fails.yaml":                                 {1, "L001"},
+		"audit --fail-on none fails.yaml":                  {0, "L001"},
+		"audit broken.yaml fails.yaml --fail-on none":      {2, "3 errors, 1 warning and 1 remark in 1 journey"},
+		"audit sound none":                                 {2, "none holds no journey"},
+		"audit nowhere":                                    {2, "nowhere does not exist"},
+		"audit":                                            {2, "name a file"},
+		"audit sound --config nowhere.yaml":                {2, "nowhere.yaml"},
+		"timeline broken.yaml warns.yaml --format json":    {2, `"peak_pressure": 5`},
+		"timeline typo.yaml":                               {0, "typo.yaml:1:32: The key `hour`"},
+		"graph warns.yaml":                                 {0, "s3 --> s4"},
+		"diff sound/welcome.YML warns.yaml":                {0, "one more SMS in week 1; peak pressure 3 → 5"},
+		"diff warns.yaml sound/welcome.YML --format md":    {0, "## Findings resolved"},
+		"diff warns.yaml warns.yaml":                       {0, "Nothing changes"},
+		"diff warns.yaml broken.yaml":                      {2, "cannot be read"},
+		"rules l12":                                        {2, "did you mean L012"},
+		"rules portfolio-pressure":                         {0, "pressure 7, and the limit is 6"},
+		"audit sound --baseline warns.yaml":                {2, "not a baseline"},
+		"audit broken.yaml --baseline b --update-baseline": {2, "was not written"},
 	} {
 		expectRun(t, command, want.code, want.says)
 	}
+}
+
+func TestNoJourneySlipsThroughAFolder(t *testing.T) {
+	indented := "  " + strings.ReplaceAll(sound, "\n", "\n  ")
+	for name, file := range map[string]struct {
+		text string
+		code int
+		says string
+	}{
+		"wrapped.yaml":     {"journey:\n" + indented, 2, "a journey under `journey`"},
+		"by-id.yaml":       {"flows:\n welcome:\n" + indented, 2, "L000"},
+		"translated.yaml":  {"nome: x\npassos: [{tipo: mensagem}]", 2, "L000"},
+		"misspelt.yaml":    {"name: x\naudiance: {}", 2, "L000"},
+		"cut.yaml":         {"name: x\nstatus: active", 2, "L000"},
+		"no-space.yaml":    {"id:x\nname:y", 2, "L000"},
+		"timeout.yaml":     {"exit: {when: timeout, days: 3}", 1, "after_days needs a value"},
+		"notepad.yaml.txt": {"id: bare", 1, "L001"},
+		"slip.yalm":        {"id: bare", 1, "L001"},
+		"wrapped.json":     {`{"journey": {"id": "x", "steps": [{"type": "delay"}]}}`, 2, "L000"},
+		"half.json":        {`{"name": "x", "acoes": [{"type": "time-delay"}]}`, 2, "L000"},
+		"package.json":     {`{"name": "n8n-nodes-shop", "version": "1"}`, 0, "not journeys"},
+		"ci.yaml":          {"jobs: {test: {steps: [{run: make}]}}\nauth: {audience: api}\naudio: on", 0, "not journeys"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			inFolder(t, map[string]string{"j/ok.yaml": sound, "j/" + name: file.text})
+			expectRun(t, "audit j", file.code, file.says)
+		})
+	}
+}
+
+func TestLinkedFoldersAreSearchedOnce(t *testing.T) {
+	inFolder(t, map[string]string{"j/ok.yaml": sound, "elsewhere/bare.yaml": "id: bare"})
+	for link, target := range map[string]string{"j/shared": "../elsewhere", "j/self": ".", "j/same.yaml": "ok.yaml"} {
+		if err := os.Symlink(target, link); err != nil {
+			t.Skip(err)
+		}
+	}
+	expectRun(t, "audit j", 1, "L001", "in 2 journeys")
 }
 
 func TestJSONReport(t *testing.T) {
@@ -181,10 +217,9 @@ func TestBaseline(t *testing.T) {
 	twin := func(id string) string { return strings.Replace(sound, "id: welcome", "id: "+id, 1) }
 	inFolder(t, map[string]string{"j/a.yaml": twin("a") + loudSMS, "j/b.yaml": twin("b"), "j/c.yaml": twin("c")})
 	const gate = "audit j --fail-on warning --baseline accepted.json"
-	t.Setenv("CI", "true")
-	expectRun(t, gate, 2, "make it with --update-baseline")
-	t.Setenv("CI", "")
-	expectRun(t, gate, 0, "Baseline written", "4 accepted")
+	expectRun(t, gate, 2, "once more with --update-baseline")
+	expectRun(t, gate, 2, "does not exist")
+	expectRun(t, gate+" --update-baseline", 0, "Baseline written", "4 accepted")
 
 	saveFile(t, "j/a.yaml", "# lines move\n\n"+twin("a")+loudSMS)
 	saveFile(t, "j/c.yaml", twin("c")+"status: paused\n")

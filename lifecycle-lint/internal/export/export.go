@@ -45,6 +45,11 @@ func Read(name string, data []byte) (*journey.File, error) {
 		if len(file.Notes) > 0 { // only flows that lack their definition
 			return nil, &yamldoc.Error{Pos: file.Notes[0].Pos, Cause: file.Notes[0].Text}
 		}
+		if strings.Contains(text, `"entry_action_id"`) || strings.Contains(text, `"time-delay"`) {
+			return nil, root.Pos().Errorf(
+				"há partes de um fluxo aqui, mas não um fluxo inteiro; exporte-o de novo",
+				"this holds parts of a flow, but not a whole one; export it again")
+		}
 		return nil, ErrNotExport
 	}
 	if len(file.Journeys) > journey.MaxFlows {

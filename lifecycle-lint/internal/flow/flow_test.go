@@ -132,7 +132,8 @@ func TestPeak(t *testing.T) {
 		{"leaving ends one strand", []string{strands("p", "a: [s, exit], b: [w]"), sms("s"), wait("w", "days: 1"), email("z")}, 3, false},
 		{"strands that meet at once go on as one", []string{strands("p", "a: [a], b: [b]") + ", next: exit", email("a") + ", next: z", email("b") + ", next: z", sms("z")}, 4, false},
 		{"40 parallel steps in a row", repeat(40, strands("p#", "a: [e#], b: [w#, s#]"), email("e#"), wait("w#", "days: 4"), sms("s#")), 6, false},
-		{"30 loops around one another", append([]string{email("e"), wait("w", "days: 1")}, repeat(30, loop("l#", "max_iterations: 2"))...), 7, true},
+		{"30 loops around one another", append([]string{email("e"), wait("w", "days: 1")}, repeat(30, loop("l#", "max_iterations: 2"))...), 7, false},
+		{"a hundred passes of a hundred", []string{sms("a"), wait("w", "days: 2"), loop("in", "to: a, max_iterations: 100"), email("b"), loop("out", "max_iterations: 100")}, 9, false},
 		{"30 branches nested in both arms, with more to do after", append(repeat(30, branch("b#", "x: [b@, e#], default: [b@, s#]"), email("e#"), sms("s#")), email("b30")), 61, true},
 	} {
 		t.Run(c.name, func(t *testing.T) {

@@ -36,7 +36,17 @@ const mostWitnessed = 24
 // Peak finds the heaviest window of a week along any path.
 func (w *Walk) Peak(weights Weights) Peak {
 	peak, _, _ := w.peak(weights)
-	return peak
+	return w.confirm(peak, weights)
+}
+
+// confirm replaces an upper bound with a week that someone does live through, if one weighs as much.
+func (w *Walk) confirm(bound Peak, weights Weights) Peak {
+	if w.opening != nil {
+		if lived, _, _ := w.opening.peak(weights); lived.Pressure == bound.Pressure {
+			return lived
+		}
+	}
+	return bound
 }
 
 // peak also returns the path from the entry to the window's end, and where the window opens on it.

@@ -30,7 +30,7 @@ type Timeline struct {
 // Timeline follows the person who lives through the peak, from entry to exit.
 func (w *Walk) Timeline(weights Weights) Timeline {
 	peak, path, opens := w.peak(weights)
-	t := Timeline{Peak: peak}
+	t := Timeline{Peak: w.confirm(peak, weights)}
 	ahead := 0 // messages before the peak
 	for _, s := range path[:opens] {
 		if w.states[s].is(journey.Message) {

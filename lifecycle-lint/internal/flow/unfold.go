@@ -43,8 +43,8 @@ type arrival struct {
 
 func (a arrival) Before(b arrival) bool { return a.at < b.at || a.at == b.at && a.state < b.state }
 
-// unfold finds the states by Dijkstra's algorithm, or nil when they pass the budget.
-func unfold(w *Walk) []state {
+// unfold finds the states by Dijkstra's algorithm, and stops with the earliest when they pass the budget.
+func unfold(w *Walk) (states []state, complete bool) {
 	n := len(w.Nodes)
 	u := unfolder{
 		Walk: w, found: make([]state, 0, n), situations: make([]situation, 0, n),
@@ -53,13 +53,13 @@ func unfold(w *Walk) []state {
 	u.reach(0, 0, situation{strands: []strand{{}}})
 	for len(u.pending) > 0 {
 		if u.spent > 200_000+100*n {
-			return nil
+			return u.found, false
 		}
 		if next := u.pending.take(); next.at == u.found[next.state].earliest && next.at < w.timeout {
 			u.advance(next.state, u.situations[next.state])
 		}
 	}
-	return u.found
+	return u.found, true
 }
 
 // reach returns the state of a situation, which the state from leads to at some time.

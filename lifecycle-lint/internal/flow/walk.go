@@ -25,6 +25,7 @@ type Walk struct {
 	ahead   []time.Duration // of each state, the longest that a person can still take
 	timeout time.Duration   // above forever when there is none
 	mode    unfolding
+	opening *Walk // the earliest of the exact states, when they are too many to use
 }
 
 // state is a node, with the loop counters and the other strands that go with it.
@@ -54,10 +55,21 @@ var unfoldings = []unfolding{{freeAbove: math.MaxInt}, {freeAbove: 8}, {freeAbov
 func (g *Graph) Walk() *Walk {
 	w := &Walk{Graph: g, timeout: cmp.Or(g.Journey.Timeout(), forever+Week)}
 	for _, w.mode = range unfoldings {
-		if w.states = unfold(w); w.states != nil {
+		var complete bool
+		if w.states, complete = unfold(w); complete {
 			break
 		}
+		if w.exact() {
+			w.opening = new(*w)
+			w.opening.arrange()
+		}
 	}
+	w.arrange()
+	return w
+}
+
+// arrange orders the states, and works out the time ahead of each.
+func (w *Walk) arrange() {
 	w.layout = shapeOf(len(w.states), func(s int) []int { return w.states[s].next })
 	w.ahead = make([]time.Duration, len(w.states))
 	for _, s := range w.layout.order {
@@ -68,7 +80,6 @@ func (g *Graph) Walk() *Walk {
 			w.ahead[s] = forever
 		}
 	}
-	return w
 }
 
 func (w *Walk) exact() bool { return w.mode == unfoldings[0] && !w.blurred }

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"bytes"
 	"fmt"
 	"io"
 	"os"
@@ -17,9 +18,9 @@ func (a *Audit) GitHub(w io.Writer) error {
 	property := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C")
 	levels := [...]string{finding.Info: "notice", finding.Warning: "warning", finding.Error: "error"}
 	root := repositoryRoot()
-	err := stream(w, len(a.Findings), func(i int) []byte {
+	err := stream(w, len(a.Findings), func(out *bytes.Buffer, i int) {
 		f := a.Findings[i]
-		return fmt.Appendf(nil, "::%s file=%s,line=%d,col=%d,title=%s::%s\n", levels[f.Severity],
+		fmt.Fprintf(out, "::%s file=%s,line=%d,col=%d,title=%s::%s\n", levels[f.Severity],
 			property.Replace(fromRoot(root, f.Pos.File)), f.Pos.Line, f.Pos.Column,
 			property.Replace(f.RuleID+" "+f.Title.In(a.Lang)), data.Replace(cmdline.Printable(a.message(f))))
 	})
@@ -36,8 +37,7 @@ func (a *Audit) GitHub(w io.Writer) error {
 
 // message is a whole finding as plain text.
 func (a *Audit) message(f *finding.Finding) string {
-	lines := append([]string{f.Detail.In(a.Lang)}, a.witness(f)...)
-	return strings.Join(append(lines, "→ "+f.Fix.In(a.Lang)), "\n")
+	return f.Detail.In(a.Lang) + "\n" + a.witness("", f) + "→ " + f.Fix.In(a.Lang)
 }
 
 // repositoryRoot is the folder that GitHub expects paths to start from.

@@ -33,6 +33,10 @@ func (a *Audit) JSON(w io.Writer) error {
 	return streamJSON(w, document, "findings", len(a.Findings), func(i int) any { return a.Findings[i].Record(a.Lang) })
 }
 
+// mostIndented is the longest list that a person might read. In a longer one each
+// item takes a single line, which is smaller, and quicker to write and to search.
+const mostIndented = 500
+
 // streamJSON writes a document whose first list called key is empty, with n items
 // in that list. They are encoded on all cores, and never all held at once.
 func streamJSON(w io.Writer, document any, key string, n int, item func(i int) any) error {
@@ -46,18 +50,22 @@ func streamJSON(w io.Writer, document any, key string, n int, item func(i int) a
 	if _, err := w.Write(frame.Next(at + len(opening))); err != nil {
 		return err
 	}
-	err := stream(w, n, func(i int) []byte {
-		out := bytes.NewBufferString("\n" + indent + "  ")
+	inner := indent + "  "
+	err := stream(w, n, func(out *bytes.Buffer, i int) {
+		out.WriteString("\n" + inner)
 		encoder := json.NewEncoder(out)
 		encoder.SetEscapeHTML(false)
-		encoder.SetIndent(indent+"  ", "  ")
+		if n <= mostIndented {
+			encoder.SetIndent(inner, "  ")
+		}
 		if err := encoder.Encode(item(i)); err != nil {
 			panic(err) // plain data always encodes
 		}
 		if i == n-1 {
-			return append(out.Bytes(), indent...)
+			out.WriteString(indent)
+		} else {
+			out.Bytes()[out.Len()-1] = ',' // in place of the encoder's newline
 		}
-		return append(bytes.TrimSuffix(out.Bytes(), []byte("\n")), ',')
 	})
 	if err != nil {
 		return err

@@ -15,14 +15,12 @@ func (a *Audit) Markdown(w io.Writer) error {
 		return err
 	}
 	sections := a.sections()
-	err := stream(w, len(sections), func(i int) []byte {
-		var out bytes.Buffer
-		fmt.Fprintf(&out, "\n## %s\n", escape(sections[i].title))
+	err := stream(w, len(sections), func(out *bytes.Buffer, i int) {
+		fmt.Fprintf(out, "\n## %s\n", escape(sections[i].title))
 		source := &source{read: a.Source}
 		for _, f := range sections[i].findings {
-			a.markdownFinding(&out, f, source)
+			a.markdownFinding(out, f, source)
 		}
-		return out.Bytes()
 	})
 	if err != nil {
 		return err
@@ -53,9 +51,9 @@ func (a *Audit) markdownFinding(out *bytes.Buffer, f *finding.Finding, source *s
 		out.WriteString(" · " + code(line))
 	}
 	fmt.Fprintf(out, "\n\n%s\n\n", markdown(f.Detail.In(a.Lang)))
-	if lines := a.witness(f); len(lines) > 0 {
+	if f.Witness != nil {
 		// An indented block has no fence that its text could close.
-		fmt.Fprintf(out, "    %s\n\n", strings.Join(lines, "\n    "))
+		fmt.Fprintln(out, a.witness("    ", f))
 	}
 	fmt.Fprintf(out, "**%s** %s\n", a.Lang.T("Como corrigir:", "Fix:"), markdown(f.Fix.In(a.Lang)))
 }

@@ -41,34 +41,39 @@ func oneLine(text string) string {
 // prose wraps a message after a first prefix. On a terminal its `code` is coloured.
 func (p *page) prose(first, indent, text string) {
 	p.WriteString(first)
-	room, inCode, start := p.width()-len(indent), false, true
-	for rest := oneLine(text); rest != ""; {
-		var word string
-		word, rest = nextWord(rest)
-		size := utf8.RuneCountInString(word)
-		switch {
-		case start:
-		case size >= room:
-			p.WriteByte('\n')
-			p.WriteString(indent)
-			room = p.width() - len(indent)
-		default:
-			p.WriteByte(' ')
-			room--
-		}
-		room, start = room-size, false
+	room, inCode := p.width()-len(indent), false
+	for rest := oneLine(text); ; p.WriteString(indent) {
+		var line string
+		line, rest = nextLine(rest, room)
 		if !p.Color {
-			p.WriteString(word)
-			continue
-		}
-		for i, piece := range strings.Split(word, "`") {
-			if inCode = inCode != (i > 0); inCode {
-				piece = p.Cyan(piece)
+			p.WriteString(line)
+		} else {
+			for i, piece := range strings.Split(line, "`") {
+				if inCode = inCode != (i > 0); inCode {
+					piece = p.Cyan(piece)
+				}
+				p.WriteString(piece)
 			}
-			p.WriteString(piece)
+		}
+		if p.WriteByte('\n'); rest == "" {
+			return
 		}
 	}
-	p.WriteByte('\n')
+}
+
+// nextLine cuts off the words that fit in room, and at least one.
+func nextLine(text string, room int) (line, rest string) {
+	if len(text) <= room {
+		return text, ""
+	}
+	for rest = text; rest != ""; {
+		word, after := nextWord(rest)
+		if room -= utf8.RuneCountInString(word) + 1; room < -1 && line != "" {
+			break
+		}
+		line, rest = text[:len(text)-len(rest)+len(word)], after
+	}
+	return line, rest
 }
 
 // nextWord cuts at a space, but not inside a short `code` span, which people copy.
@@ -82,32 +87,34 @@ func nextWord(text string) (word, rest string) {
 	return text[:from+len(word)], rest
 }
 
-// columns aligns lines at their tabs. A line with none is a heading for those below it.
-func columns(lines []string) []string {
+// columns aligns lines at their tabs. When the first has none, those that end in a colon are headings.
+func (p *page) columns(indent string, lines []string) {
 	var widths [8]int
-	rows, headed := make([][]string, len(lines)), false
+	for _, line := range lines {
+		for c := range widths {
+			cell, rest, found := strings.Cut(line, "\t")
+			if !found {
+				break
+			}
+			widths[c], line = max(widths[c], utf8.RuneCountInString(oneLine(cell))), rest
+		}
+	}
 	for i, line := range lines {
-		rows[i] = strings.SplitN(line, "\t", len(widths))
-		for c, cell := range rows[i] {
-			if rows[i][c] = oneLine(cell); len(rows[i]) > 1 {
-				widths[c] = max(widths[c], utf8.RuneCountInString(rows[i][c]))
+		p.WriteString(indent)
+		if i > 0 && !strings.Contains(lines[0], "\t") && (strings.Contains(line, "\t") || !strings.HasSuffix(line, ":")) {
+			p.WriteString("  ")
+		}
+		for _, width := range widths {
+			cell, rest, found := strings.Cut(line, "\t")
+			if !found {
+				break
 			}
+			cell, line = oneLine(cell), rest
+			p.WriteString(cell)
+			p.WriteString(strings.Repeat(" ", width-utf8.RuneCountInString(cell)+2))
 		}
+		p.line(oneLine(line))
 	}
-	aligned := make([]string, len(lines))
-	for i, row := range rows {
-		var line strings.Builder
-		if headed = headed || i == 0 && len(row) == 1; headed && (len(row) > 1 || !strings.HasSuffix(row[0], ":")) {
-			line.WriteString("  ")
-		}
-		for c, cell := range row {
-			if line.WriteString(cell); c < len(row)-1 {
-				line.WriteString(strings.Repeat(" ", widths[c]-utf8.RuneCountInString(cell)+2))
-			}
-		}
-		aligned[i] = line.String()
-	}
-	return aligned
 }
 
 func (p *page) bySeverity(severity finding.Severity, text string) string {

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"cmp"
 	"io"
+	"runtime"
 
 	"example.com/lifecycle/lifecycle-lint/internal/parallel"
 	"example.com/lifecycle/lifecycle-lint/internal/phrase"
@@ -67,26 +68,38 @@ func (a *Audit) sections() []section {
 	}
 	var sections []section
 	between := section{title: a.Lang.T("Entre jornadas", "Between journeys")}
-	var previous *finding.Finding
+	type owner struct{ file, journey string }
+	indexOf := map[owner]int{} // journeys that share an anchor have findings among one another's
 	for _, f := range a.Findings {
 		if len(f.Related) > 0 {
 			between.findings = append(between.findings, f)
 			continue
 		}
-		if previous == nil || f.JourneyID != previous.JourneyID || f.Pos.File != previous.Pos.File {
+		key := owner{f.Pos.File, f.JourneyID}
+		i, known := indexOf[key]
+		if !known {
 			s := section{title: cmp.Or(names[f.JourneyID], f.JourneyID, f.Pos.File)}
 			if names[f.JourneyID] != "" {
 				s.subtitle = f.JourneyID
 			}
-			sections = append(sections, s)
+			i, sections = len(sections), append(sections, s)
+			indexOf[key] = i
 		}
-		last := &sections[len(sections)-1]
-		last.findings, previous = append(last.findings, f), f
+		sections[i].findings = append(sections[i].findings, f)
 	}
 	if between.findings != nil {
 		sections = append(sections, between)
 	}
 	return sections
+}
+
+// witness returns a finding's evidence as aligned lines, each with its newline.
+func (a *Audit) witness(indent string, f *finding.Finding) string {
+	var p page
+	if f.Witness != nil {
+		p.columns(indent, f.Witness(a.Lang))
+	}
+	return p.String()
 }
 
 func (a *Audit) note(n journey.Note) string {
@@ -96,13 +109,24 @@ func (a *Audit) note(n journey.Note) string {
 	return n.Pos.String() + ": " + n.Text.In(a.Lang)
 }
 
-// stream renders n pieces on all cores, a batch at a time, and writes them in order.
-func stream(w io.Writer, n int, render func(i int) []byte) error {
-	const batch = 512
-	for start := 0; start < n; start += batch {
-		pieces := parallel.Map(min(batch, n-start), func(i int) []byte { return render(start + i) })
-		if _, err := w.Write(bytes.Join(pieces, nil)); err != nil {
-			return err
+// stream renders n pieces on all cores, and writes them in order. Each buffer takes
+// a run of pieces and is used again, so a long report is never held whole.
+func stream(w io.Writer, n int, render func(out *bytes.Buffer, i int)) error {
+	const run = 16
+	buffers := make([]bytes.Buffer, 8*runtime.GOMAXPROCS(0))
+	for start := 0; start < n; start += run * len(buffers) {
+		runs := min(len(buffers), (n-start+run-1)/run)
+		for _, out := range parallel.Map(runs, func(b int) *bytes.Buffer {
+			out := buffers[b] // a copy, since neighbours would share a cache line
+			for i := start + b*run; i < min(n, start+(b+1)*run); i++ {
+				render(&out, i)
+			}
+			buffers[b] = out
+			return &buffers[b]
+		}) {
+			if _, err := out.WriteTo(w); err != nil {
+				return err
+			}
 		}
 	}
 	return nil

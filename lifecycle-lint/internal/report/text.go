@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"io"
 	"maps"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -29,8 +30,8 @@ func (a *Audit) Text(w io.Writer) error {
 			pieces = append(pieces, piece{&s, from, min(from+pieceSize, len(s.findings))})
 		}
 	}
-	err := stream(w, len(pieces), func(i int) []byte {
-		p, source := &page{Style: a.Style}, &source{read: a.Source}
+	err := stream(w, len(pieces), func(out *bytes.Buffer, i int) {
+		p, source := &page{Buffer: *out, Style: a.Style}, &source{read: a.Source}
 		if pieces[i].from == 0 {
 			p.heading(pieces[i].title, pieces[i].subtitle)
 			p.line()
@@ -38,7 +39,7 @@ func (a *Audit) Text(w io.Writer) error {
 		for _, f := range pieces[i].findings[pieces[i].from:pieces[i].to] {
 			a.writeFinding(p, f, source)
 		}
-		return p.Bytes()
+		*out = p.Buffer
 	})
 	if err != nil {
 		return err
@@ -59,18 +60,11 @@ func (a *Audit) writeFinding(p *page, f *finding.Finding, source *source) {
 		p.line("    ", p.Dim(place))
 	}
 	p.prose("    ", "    ", f.Detail.In(a.Lang))
-	for _, line := range a.witness(f) {
-		p.line("      ", line)
+	if f.Witness != nil {
+		p.columns("      ", f.Witness(a.Lang))
 	}
 	p.prose("    "+p.Green("→")+" ", "      ", f.Fix.In(a.Lang))
 	p.line()
-}
-
-func (a *Audit) witness(f *finding.Finding) []string {
-	if f.Witness == nil {
-		return nil
-	}
-	return columns(f.Witness(a.Lang))
 }
 
 func (a *Audit) writeEnding(p *page) {
@@ -123,27 +117,39 @@ func (a *Audit) writeTally(p *page) {
 	p.line(cmdline.Table("lr", rows))
 }
 
-// source finds lines in the file that was last asked about.
+// source finds lines in the file that was last asked about, going on from the last line found.
 type source struct {
-	read  func(name string) []byte
-	name  string
-	lines [][]byte
+	read    func(name string) []byte
+	name    string
+	text    []byte
+	newline []byte
+	line    int    // the number of the first line in rest
+	rest    []byte // of text
+}
+
+func (s *source) lineAt(pos finding.Position) []byte {
+	if s.name != pos.File && s.read != nil {
+		s.name, s.text, s.newline, s.line = pos.File, s.read(pos.File), []byte("\n"), math.MaxInt
+		if !bytes.Contains(s.text, s.newline) {
+			s.newline = []byte("\r")
+		}
+	}
+	if pos.Line < s.line {
+		s.line, s.rest = 1, s.text
+	}
+	for ; s.line < pos.Line; s.line++ {
+		_, s.rest, _ = bytes.Cut(s.rest, s.newline)
+	}
+	line, _, _ := bytes.Cut(s.rest, s.newline)
+	return line
 }
 
 // excerpt returns a position's line. Of a long one, such as minified JSON, it returns the part from the position on.
 func (s *source) excerpt(pos finding.Position, room int) string {
-	if s.name != pos.File && s.read != nil {
-		text := s.read(pos.File)
-		newline := []byte("\n")
-		if !bytes.Contains(text, newline) {
-			newline = []byte("\r")
-		}
-		s.name, s.lines = pos.File, bytes.Split(text, newline)
-	}
-	if pos.Line < 1 || pos.Line > len(s.lines) {
+	if pos.Line < 1 {
 		return ""
 	}
-	line, before := s.lines[pos.Line-1], ""
+	line, before := s.lineAt(pos), ""
 	if skipped := skip(line, pos.Column-1); utf8.RuneCount(bytes.TrimSpace(line[:skipped])) > room/2 {
 		line, before = line[skipped:], "…"
 	}

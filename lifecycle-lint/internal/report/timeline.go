@@ -1,6 +1,7 @@
 package report
 
 import (
+	"bytes"
 	"io"
 	"math"
 	"strconv"
@@ -83,7 +84,7 @@ func (t *Timelines) JSON(w io.Writer) error {
 
 // Text draws the timelines for a terminal.
 func (t *Timelines) Text(w io.Writer) error {
-	if err := stream(w, len(t.Journeys), func(i int) []byte { return t.draw(t.Journeys[i]) }); err != nil {
+	if err := stream(w, len(t.Journeys), func(out *bytes.Buffer, i int) { out.Write(t.draw(t.Journeys[i])) }); err != nil {
 		return err
 	}
 	_, err := io.WriteString(w, t.Style.Dim(t.Lang.T(
