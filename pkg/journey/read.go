@@ -62,6 +62,9 @@ func readJourney(n *yamldoc.Node) (*Journey, error) {
 	var r reader
 	j := &Journey{Status: Active, Pos: n.Pos}
 	journeyKeys().read(&r, j, n)
+	if len(j.Steps) == 0 && slices.ContainsFunc(n.Pairs, strayedSteps) {
+		r.missing(n, "steps", "[...]") // or nothing that it sends would be audited, with only a warning
+	}
 	base := filepath.Base(n.Pos.File)
 	j.ID, j.Problems = cmp.Or(j.ID, strings.TrimSuffix(base, filepath.Ext(base))), r.problems
 	return j, r.err

@@ -58,6 +58,13 @@ func startsLikeJourney(n *yamldoc.Node) bool {
 	})
 }
 
+// strayedSteps sees a list of steps under a key that the format lacks.
+func strayedSteps(p yamldoc.Pair) bool {
+	return journeyKeys().index(strings.ToLower(p.Key)) < 0 && !p.Extension() && slices.ContainsFunc(p.Value.Items, func(item *yamldoc.Node) bool {
+		return item.Get("channel") != nil || item.Get("canal") != nil
+	})
+}
+
 // holdsPartOfJourney looks at any depth for what only a journey says.
 func holdsPartOfJourney(n *yamldoc.Node) bool {
 	return slices.ContainsFunc(n.Items, holdsPartOfJourney) || slices.ContainsFunc(n.Pairs, func(p yamldoc.Pair) bool {

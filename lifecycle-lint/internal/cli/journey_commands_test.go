@@ -98,6 +98,7 @@ func TestNoJourneySlipsThroughAFolder(t *testing.T) {
 		"cut.yaml":         {"name: x\nstatus: active", 2, "L000"},
 		"no-space.yaml":    {"id:x\nname:y", 2, "L000"},
 		"timeout.yaml":     {"exit: {when: timeout, days: 3}", 1, "after_days needs a value"},
+		"stpes.yaml":       {strings.Replace(sound, "steps", "stpes", 1), 1, "steps needs a value"},
 		"notepad.yaml.txt": {"id: bare", 1, "L001"},
 		"slip.yalm":        {"id: bare", 1, "L001"},
 		"wrapped.json":     {`{"journey": {"id": "x", "steps": [{"type": "delay"}]}}`, 2, "L000"},
