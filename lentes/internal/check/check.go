@@ -104,6 +104,7 @@ func (k Kind) New(field string, options *yamldoc.Node) (*Check, error) {
 // Run applies the check. Blank text fails every check, or saying nothing would
 // pass all those that forbid something.
 func (c *Check) Run(subject Subject) Result {
+	subject.Output = strings.ReplaceAll(subject.Output, "\r\n", "\n")
 	values := []string{subject.Output}
 	if c.field != "" {
 		if values = Field(subject.Output, c.field); len(values) == 0 {

@@ -4,9 +4,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
-	"unicode/utf8"
 
-	"golang.org/x/text/unicode/norm"
+	"github.com/rivo/uniseg"
 
 	"example.com/lifecycle/pkg/i18n"
 	"example.com/lifecycle/pkg/llm"
@@ -17,8 +16,8 @@ var countOptions = []Option{{"min", "integer", "the fewest"}, {"max", "integer",
 
 var itemCount = Kind{
 	Name: "contagem_itens",
-	Doc: "The top-level list has that many items, whatever its markers: `-`, `•`, `1.`, `a)`, `### 1.` or `Hipótese 1:`. " +
-		"Sub-items do not count. A JSON array counts its elements.",
+	Doc: "The top-level list has that many items, whatever its markers: `-`, `•`, `1.`, `a)`, `### 1.`, `Hipótese 1:`, `Variação A:` or emoji. " +
+		"Sub-items do not count. A JSON array counts its elements, also when it is an object's only field.",
 	Options: countOptions,
 	Example: Example{
 		Options: "min: 2, max: 2",
@@ -28,11 +27,11 @@ var itemCount = Kind{
 }
 
 var wordCount = Kind{
-	Name: "contagem_palavras", Doc: "The number of words is in range. A word is what stands between spaces and holds a letter or digit.",
+	Name: "contagem_palavras", Doc: "The number of words is in range. A word is what stands between spaces or long dashes and holds a letter or digit.",
 	Options: countOptions,
 	Example: Example{Options: "max: 4", Pass: Subject{Output: "Seu e-mail — confirme já"}, Fail: Subject{Output: "Confirme o seu e-mail agora mesmo"}},
 	build: onCount(func(text string) (words int) {
-		for word := range strings.FieldsSeq(text) {
+		for word := range strings.FieldsSeq(strings.ReplaceAll(text, "—", " ")) {
 			if strings.ContainsFunc(word, isWordRune) {
 				words++
 			}
@@ -42,15 +41,15 @@ var wordCount = Kind{
 }
 
 var characterCount = Kind{
-	Name: "contagem_caracteres", Doc: "The number of characters is in range, as for a subject line. An accented letter is one.",
+	Name: "contagem_caracteres", Doc: "The number of characters is in range, as for a subject line. An accented letter or an emoji is one.",
 	Options: countOptions,
 	Example: Example{Options: "max: 12", Pass: Subject{Output: "Já é sábado!"}, Fail: Subject{Output: "Seu carrinho espera"}},
-	build: onCount(func(text string) int { return utf8.RuneCountInString(norm.NFC.String(strings.TrimSpace(text))) },
+	build: onCount(func(text string) int { return uniseg.GraphemeClusterCount(strings.TrimSpace(text)) },
 		i18n.M("caracteres", "characters")),
 }
 
 var numberInRange = Kind{
-	Name: "numero", Doc: "The text holds exactly one number, and it is in range. Give `min` and `max` the same value to ask for that number.",
+	Name: "numero", Doc: "The text holds exactly one number, and it is in range. Give `min` and `max` the same value to ask for that number. `85%` is 85.",
 	Options: []Option{{"min", "number", "the lowest"}, {"max", "number", "the highest"}},
 	Example: Example{Options: "min: 0, max: 10", Pass: Subject{Output: "Nota 7,5"}, Fail: Subject{Output: "Nota -2"}},
 	build: func(node *yamldoc.Node) (test, error) {
@@ -74,7 +73,7 @@ func soleNumber(text string) (float64, bool) {
 		return 0, false
 	}
 	n := numbers[0]
-	value, err := strconv.ParseFloat(string(n.value.shifted(n.scale)), 64)
+	value, err := strconv.ParseFloat(string(n.value.shifted(max(n.scale, 0))), 64)
 	if before := strings.TrimRight(text[:n.at], "R$€£"); strings.HasSuffix(before, "-") || strings.HasSuffix(before, "−") {
 		value = -value
 	}

@@ -1,9 +1,6 @@
 package check
 
 import (
-	"cmp"
-	"encoding/json"
-	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -16,7 +13,7 @@ const (
 	bulleted markerStyle = iota // - * •
 	numbered                    // 1. 1) (1) 1 -
 	lettered                    // a) B. iv.
-	labelled                    // Hipótese 1: H2 —
+	labelled                    // Hipótese 1: H2 — Variação B:
 	nested                      // 1.1
 )
 
@@ -45,7 +42,7 @@ func readMarker(line string) (m marker, ok bool) {
 	ranked := m.heading && leadingDigits(rest[1:]) != "" // "#1 Price"
 	rest = strings.TrimLeft(rest, "#*_(|[ ")
 
-	word := rest[:len(rest)-len(strings.TrimLeftFunc(rest, unicode.IsLetter))]
+	word := firstWord(rest)
 	if after := rest[len(word):]; isOrdinalLetter(word) && (strings.HasPrefix(after, ") ") || strings.HasPrefix(after, ". ")) {
 		m.style, m.end = lettered, len(line)-len(after)+1
 		return m, true
@@ -60,10 +57,13 @@ func readMarker(line string) (m marker, ok bool) {
 		m.style, m.label, m.doubtful = nested, digits, true
 		rest, digits = rest[len(digits)+1:], sub
 	}
+	m.number, _ = strconv.Atoi(digits)
+	if letter := firstWord(rest); word != "" && len(letter) == 1 && letter == strings.ToUpper(letter) { // "Variação B:"
+		digits, m.number = letter, int(letter[0]-'A')+1
+	}
 	if digits == "" || len(digits) > 4 {
 		return m, false
 	}
-	m.number, _ = strconv.Atoi(digits)
 	rest, certain, ok := cutCloser(rest[len(digits):])
 	m.doubtful = m.doubtful || !certain || len(digits) > 2
 	m.end = len(line) - len(rest)
@@ -125,42 +125,4 @@ func (n *numbering) next(line string) (marker, bool) {
 	}
 	n.last[m.label], n.highest = m.number, max(n.highest, m.number)
 	return m, true
-}
-
-// countItems counts a JSON array, or the top-level items of a list in text.
-func countItems(text string) int {
-	body, fenced := Unfence(text)
-	var array []json.RawMessage
-	if isJSON(body) && json.Unmarshal([]byte(body), &array) == nil {
-		return len(array)
-	}
-	if fenced {
-		text = body
-	}
-	var items []marker
-	var lists numbering
-	inCode := false
-	for line := range strings.SplitSeq(text, "\n") {
-		if strings.HasPrefix(strings.TrimSpace(line), "```") {
-			inCode = !inCode
-		} else if m, ok := lists.next(line); ok && !inCode && m.style != nested {
-			items = append(items, m)
-		}
-	}
-	if len(items) == 0 {
-		return 0
-	}
-	margin := slices.MinFunc(items, func(a, b marker) int { return cmp.Compare(a.indent, b.indent) }).indent
-	items = slices.DeleteFunc(items, func(m marker) bool { return m.indent > margin+1 })
-
-	// Models often leave sub-items unindented. They show by sitting between the
-	// first and second items of a numbered list.
-	first := items[0]
-	sibling := func(m marker) bool {
-		return m.style == first.style && m.label == first.label && m.heading == first.heading
-	}
-	if first.style != bulleted && slices.IndexFunc(items[1:], sibling) > 0 {
-		items = slices.DeleteFunc(items, func(m marker) bool { return !sibling(m) })
-	}
-	return len(items)
 }

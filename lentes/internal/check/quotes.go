@@ -12,7 +12,7 @@ import (
 var literalQuotes = Kind{
 	Name: "citacoes_literais",
 	Doc: "Every quotation is in the input, word for word. A quotation is text in straight, curly or angle quotes, " +
-		"or on a line that starts with `>`. Case, spacing and the punctuation at its ends are ignored, " +
+		"or on a line that starts with `>`. Case, spacing, bold and the punctuation at its ends are ignored, " +
 		"and `[...]` or `…` may stand for words left out.",
 	Options: []Option{{"min", "integer", "the fewest quotations; without it, an output with none passes"}},
 	Example: Example{
@@ -25,10 +25,10 @@ var literalQuotes = Kind{
 		}
 		err := node.Decode(&options)
 		return func(s Subject) Result {
-			quotes, source := quotations(prose(s.Output)), simplified(s.Input)
+			quotes, source := quotations(prose(s.Output)), simplified(withoutEmphasis(s.Input))
 			var invented []string
 			for _, quote := range quotes {
-				if !quotedFrom(source, simplified(quote)) {
+				if !quotedFrom(source, simplified(withoutEmphasis(quote))) {
 					invented = append(invented, quote)
 				}
 			}
@@ -48,15 +48,25 @@ func quotations(text string) []string {
 	for paragraph := range strings.SplitSeq(text, "\n\n") {
 		quotes = append(quotes, markedQuotations(paragraph)...)
 		for line := range strings.SplitSeq(paragraph, "\n") {
-			if quote, ok := strings.CutPrefix(strings.TrimSpace(line), "> "); ok && len(markedQuotations(quote)) == 0 {
+			if quote, ok := blockQuotation(line); ok {
 				quotes = append(quotes, quote)
 			}
 		}
 	}
-	return quotes
+	return slices.DeleteFunc(quotes, func(quote string) bool { return !strings.ContainsFunc(quote, isWordRune) })
 }
 
-var closers = map[rune]string{'"': `"”`, '“': `”"`, '«': "»", '‘': "’", '\'': "'"}
+// blockQuotation reads "> text", and passes over ">60 days", a signature and a line that has its own quote marks.
+func blockQuotation(line string) (string, bool) {
+	if m, listed := readMarker(line); listed {
+		line = line[m.end:]
+	}
+	quote, ok := strings.CutPrefix(strings.TrimSpace(line), ">")
+	comparison := firstWord(quote) == "" && !startsWithSpace(quote)
+	return strings.TrimSpace(quote), ok && !comparison && !strings.HasPrefix(quote, " —") && len(markedQuotations(quote)) == 0
+}
+
+var closers = map[rune]string{'"': `"”`, '“': `”"`, '”': `”"`, '„': `“”"`, '「': "」", '«': "»", '‘': "’", '\'': "'"}
 
 func markedQuotations(text string) []string {
 	var quotes []string

@@ -99,8 +99,8 @@ func onTerms(decide func(s Subject, present, absent []string) Result) func(*yaml
 		}
 		return func(s Subject) Result {
 			text := strings.ReplaceAll(simplified(s.Output), "\n", " ")
-			if strings.Contains(text, `\`) { // JSON may hide a term behind an escape
-				text += " " + simplified(prose(s.Output))
+			if strings.ContainsAny(text, `\*`) { // a JSON escape or Markdown may hide a term
+				text += "\n" + strings.ReplaceAll(simplified(withoutEmphasis(prose(s.Output))), "\n", " ")
 			}
 			var present, absent []string
 			for i, needle := range needles {
@@ -171,7 +171,9 @@ func simplified(text string) string {
 	return out.String()
 }
 
-// indexWord finds a needle that does not continue a word on either side.
+func withoutEmphasis(text string) string { return strings.ReplaceAll(text, "*", "") }
+
+// indexWord finds a needle that does not continue a word or a number on either side.
 func indexWord(text, needle string) int {
 	first, _ := utf8.DecodeRuneInString(needle)
 	last, _ := utf8.DecodeLastRuneInString(needle)
@@ -183,8 +185,14 @@ func indexWord(text, needle string) int {
 		from += at
 		before, _ := utf8.DecodeLastRuneInString(text[:from])
 		after, _ := utf8.DecodeRuneInString(text[from+len(needle):])
-		if joined := isWordRune(before) && isWordRune(first) || isWordRune(after) && isWordRune(last); !joined {
+		joined := isWordRune(before) && isWordRune(first) || isWordRune(after) && isWordRune(last)
+		if !joined && !isInNumber(text, from-1) && !isInNumber(text, from+len(needle)) {
 			return from
 		}
 	}
+}
+
+// isInNumber reports whether the byte at i is the separator of "1.200" or "0,5".
+func isInNumber(text string, i int) bool {
+	return i > 0 && i+1 < len(text) && (text[i] == '.' || text[i] == ',') && isDigit(text[i-1]) && isDigit(text[i+1])
 }
