@@ -31,11 +31,10 @@ func TestTheServerSeesWhatWasAsked(t *testing.T) {
 	call := llm.ToolCall{ID: "a", Name: "find", Arguments: `{"q":1}`, Extra: json.RawMessage(`{"google":{"thought_signature":"x"}}`)}
 	server := llmtest.New(t, llmtest.Always(llmtest.Reply{ToolCalls: []llm.ToolCall{call}}))
 	request := llm.Request{
-		Model:      "m",
-		Messages:   []llm.Message{llm.System("JSON"), llm.User("oi"), {Role: llm.RoleAssistant, ToolCalls: []llm.ToolCall{call}}, llm.ToolResult("a", "")},
-		Tools:      []llm.Tool{{Name: "find", Parameters: json.RawMessage(`{"type":"object"}`)}},
-		ToolChoice: "find",
-		Params:     llm.Params{Temperature: new(0.0), TopP: new(0.7), Seed: new(0), MaxTokens: 9, Stop: []string{"x"}, JSON: true},
+		Model:    "m",
+		Messages: []llm.Message{llm.System("JSON"), llm.User("oi"), {Role: llm.RoleAssistant, ToolCalls: []llm.ToolCall{call}}, llm.ToolResult("a", "")},
+		Tools:    []llm.Tool{{Name: "find", Parameters: json.RawMessage(`{"type":"object"}`)}},
+		Params:   llm.Params{Temperature: new(0.0), TopP: new(0.7), Seed: new(0), MaxTokens: 9, Stop: []string{"x"}, JSON: true},
 	}
 	reply, err := server.Client().Chat(t.Context(), request)
 	if err != nil {

@@ -60,17 +60,17 @@ type ToolCall struct {
 // Params are the sampling settings. Only those that are set are sent, because
 // some endpoints refuse fields that they do not know.
 type Params struct {
-	Temperature      *float64 `json:"temperature,omitempty"`
-	TopP             *float64 `json:"top_p,omitempty"`
-	PresencePenalty  *float64 `json:"presence_penalty,omitempty"`
-	FrequencyPenalty *float64 `json:"frequency_penalty,omitempty"`
-	Seed             *int     `json:"seed,omitempty"`
-	MaxTokens        int      `json:"max_tokens,omitempty"`
-	Stop             []string `json:"stop,omitempty"`
-	ReasoningEffort  string   `json:"reasoning_effort,omitempty"`
+	Temperature      *float64 `json:"temperature,omitempty" yaml:"temperature"`
+	TopP             *float64 `json:"top_p,omitempty" yaml:"top_p"`
+	PresencePenalty  *float64 `json:"presence_penalty,omitempty" yaml:"presence_penalty"`
+	FrequencyPenalty *float64 `json:"frequency_penalty,omitempty" yaml:"frequency_penalty"`
+	Seed             *int     `json:"seed,omitempty" yaml:"seed"`
+	MaxTokens        int      `json:"max_tokens,omitempty" yaml:"max_tokens"`
+	Stop             []string `json:"stop,omitempty" yaml:"stop"`
+	ReasoningEffort  string   `json:"reasoning_effort,omitempty" yaml:"reasoning_effort"`
 	// JSON asks for a JSON object. A message must then mention JSON, and the
 	// reply still needs validating: some endpoints ignore or refuse the request.
-	JSON bool `json:"json,omitempty"`
+	JSON bool `json:"json,omitempty" yaml:"json"`
 }
 
 // Request is one question to a model.
@@ -78,9 +78,7 @@ type Request struct {
 	Model    string    `json:"model"` // empty means the client's model
 	Messages []Message `json:"messages"`
 	Tools    []Tool    `json:"tools,omitempty"`
-	// ToolChoice is "auto" (the default), "required", "none" or a tool's name.
-	ToolChoice string `json:"tool_choice,omitempty"`
-	Params     Params `json:"params,omitzero"`
+	Params   Params    `json:"params,omitzero"`
 }
 
 // Hash identifies everything that the request asks for, and neither the

@@ -38,13 +38,6 @@ func (r Request) wire(isOpenAI bool) openai.ChatCompletionRequest {
 			Function: &openai.FunctionDefinition{Name: tool.Name, Description: tool.Description, Parameters: schema},
 		})
 	}
-	switch r.ToolChoice {
-	case "":
-	case "auto", "required", "none":
-		out.ToolChoice = r.ToolChoice
-	default:
-		out.ToolChoice = openai.ToolChoice{Type: openai.ToolTypeFunction, Function: openai.ToolFunction{Name: r.ToolChoice}}
-	}
 	return out
 }
 

@@ -30,7 +30,7 @@ const (
 	prepositions wordSet = " de do da dos das em no na nos nas por pelo pela pelos pelas para com sobre porque about because for in on to with by from at "
 	causes       wordSet = " por pelo pela pelos pelas para porque because for to "
 	// "É preciso fazer" and "it is important to" have no subject to contrast.
-	impersonal wordSet = " preciso necessário necessária necessários necessárias possível importante melhor bom recomendável provável hora cedo tarde important necessary possible best better worth time likely recommended too "
+	impersonal wordSet = " preciso necessário necessária necessários necessárias possível importante melhor bom recomendável provável hora cedo tarde important necessary possible worth time likely recommended too "
 	// "Não é possível" and "is not available" report a fact, and what follows explains it.
 	circumstances wordSet = " possível disponível disponíveis válido válida válidos válidas permitido necessário preciso elegível suficiente tão " +
 		"possible available valid allowed required necessary eligible enough able sure certain clear ready "
@@ -46,6 +46,8 @@ func looksLikeAdjective(word string) bool {
 		[]string{"vel", "ório", "ória", "ário", "ária", "ado", "ada", "ido", "ida", "ivo", "iva", "ico", "ica", "ed", "en", "ble", "ory", "ive", "ic"},
 		func(suffix string) bool { return strings.HasSuffix(word, suffix) })
 }
+
+func isCount(word string) bool { return leadingDigits(word) != "" || numberWords()[word] > 1 }
 
 func isArticle(word string) bool { return definite.has(word) || indefinite.has(word) }
 

@@ -28,26 +28,13 @@ type lensFile struct {
 }
 
 type versionEntry struct {
-	ID       located `yaml:"id,required"`
-	Note     string  `yaml:"nota"`
-	Model    string  `yaml:"modelo"`
-	System   located `yaml:"system"`
-	Prompt   located `yaml:"prompt,required"`
-	Params   params  `yaml:"params"`
-	MustFail []Lock  `yaml:"deve_falhar"`
-}
-
-// params is llm.Params under a lens's keys.
-type params struct {
-	Temperature      *float64 `yaml:"temperature"`
-	TopP             *float64 `yaml:"top_p"`
-	PresencePenalty  *float64 `yaml:"presence_penalty"`
-	FrequencyPenalty *float64 `yaml:"frequency_penalty"`
-	Seed             *int     `yaml:"seed"`
-	MaxTokens        int      `yaml:"max_tokens"`
-	Stop             []string `yaml:"stop"`
-	ReasoningEffort  string   `yaml:"reasoning_effort"`
-	JSON             bool     `yaml:"json"`
+	ID       located    `yaml:"id,required"`
+	Note     string     `yaml:"nota"`
+	Model    string     `yaml:"modelo"`
+	System   located    `yaml:"system"`
+	Prompt   located    `yaml:"prompt,required"`
+	Params   llm.Params `yaml:"params"`
+	MustFail []Lock     `yaml:"deve_falhar"`
 }
 
 // UnmarshalNode lets a lock be only a check's name.
@@ -145,7 +132,7 @@ func readVersions(entries []versionEntry, at yamldoc.Pos) ([]*Version, error) {
 		}
 		v := &Version{
 			ID: entry.ID.Value, Note: entry.Note, Model: strings.TrimSpace(entry.Model), MustFail: entry.MustFail,
-			params: llm.Params(entry.Params), system: system, prompt: prompt,
+			params: entry.Params, system: system, prompt: prompt,
 		}
 		for _, name := range slices.Concat(system.variables, prompt.variables) {
 			if !slices.Contains(v.variables, name) {

@@ -37,7 +37,6 @@ type chatRequest struct {
 		Type     string   `json:"type"`
 		Function llm.Tool `json:"function"`
 	} `json:"tools"`
-	ToolChoice          json.RawMessage       `json:"tool_choice"`
 	ResponseFormat      struct{ Type string } `json:"response_format"`
 	MaxCompletionTokens int                   `json:"max_completion_tokens"`
 	Stream              bool                  `json:"stream"`
@@ -56,13 +55,9 @@ func parseChat(body []byte) (llm.Request, error) {
 	if err := decoder.Decode(&in); err != nil {
 		return llm.Request{}, err
 	}
-	out := llm.Request{Model: in.Model, Params: in.Params, ToolChoice: strings.Trim(string(in.ToolChoice), `"`)}
+	out := llm.Request{Model: in.Model, Params: in.Params}
 	out.Params.MaxTokens = cmp.Or(in.MaxTokens, in.MaxCompletionTokens)
 	out.Params.JSON = in.ResponseFormat.Type == "json_object"
-	var named struct{ Function function }
-	if json.Unmarshal(in.ToolChoice, &named) == nil {
-		out.ToolChoice = named.Function.Name
-	}
 	for _, tool := range in.Tools {
 		out.Tools = append(out.Tools, tool.Function)
 	}
@@ -130,16 +125,11 @@ func checkMessages(request llm.Request) error {
 }
 
 func checkTools(request llm.Request) error {
-	choices := []string{"auto", "required", "none"}
 	for _, tool := range request.Tools {
 		var schema struct{ Type string }
 		if !toolName.MatchString(tool.Name) || json.Unmarshal(tool.Parameters, &schema) != nil || schema.Type != "object" {
 			return fmt.Errorf("tool %q needs a plain name and parameters of type object", tool.Name)
 		}
-		choices = append(choices, tool.Name)
-	}
-	if request.ToolChoice != "" && (len(request.Tools) == 0 || !slices.Contains(choices, request.ToolChoice)) {
-		return fmt.Errorf("tool_choice %q is not among the tools", request.ToolChoice)
 	}
 	return nil
 }
