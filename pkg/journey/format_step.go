@@ -23,6 +23,12 @@ func stepsKey() key[Journey] {
 				"the journey has %d steps and the limit is %d; split it", len(n.Items), MaxSteps))
 			return
 		}
+		if slices.ContainsFunc(n.Pairs, func(p yamldoc.Pair) bool { return p.Value.Get("type") != nil }) {
+			r.fail(n.Pos.Errorf(
+				"os passos são uma lista; comece cada um com `- id: ...`",
+				"steps are a list; start each with `- id: ...`"))
+			return
+		}
 		read(r, j, n)
 	}
 	return k

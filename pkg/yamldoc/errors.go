@@ -46,6 +46,8 @@ func syntaxError(at Pos, message string) error {
 		cause = i18n.M(
 			"falta uma vírgula ou um fecho de [ ] ou { }; se for texto, ponha-o entre aspas",
 			"a comma or a closing ] or } is missing; if it is text, put it in quotes")
+	case says(`">>>>>>`):
+		cause = i18n.M("há um conflito de merge por resolver", "there is an unresolved merge conflict")
 	case says("reserved character"):
 		cause = i18n.M("um texto que começa com @ ou ` vai entre aspas", "text that starts with @ or ` goes in quotes")
 	case says("escape character"):

@@ -1,6 +1,7 @@
 package yamldoc
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"iter"
@@ -62,7 +63,11 @@ func (r *reader) tokenize(text string) (token.Tokens, error) {
 		prev  *token.Token
 		kept  = make(token.Tokens, 0, len(all))
 	)
-	for _, tk := range all {
+	for i := 0; i < len(all); i++ {
+		tk := all[i]
+		if shape.brackets > 0 && isPlain(tk) && prev.Indicator != token.NodePropertyIndicator { // not an anchor's name
+			i += rejoin(tk, all[i+1:], shape.inBracketList())
+		}
 		if tk.Type == token.CommentType {
 			r.file.Comments = append(r.file.Comments, Comment{
 				Pos:      r.pos(tk),
@@ -84,6 +89,33 @@ func (r *reader) tokenize(text string) (token.Tokens, error) {
 		prev = tk
 	}
 	return kept, nil
+}
+
+func isPlain(tk *token.Token) bool { return tk.Indicator == token.NotIndicator }
+
+// rejoin mends plain text in brackets, and returns how many tokens of rest it took. The
+// scanner cuts it at the end of a line and, in a list within braces, at the colon of 09:30.
+func rejoin(text *token.Token, rest token.Tokens, inList bool) (taken int) {
+	isColon := func(i int) bool { return i < len(rest) && rest[i].Type == token.MappingValueType }
+	var more strings.Builder
+	for line := text.Position.Line; taken < len(rest); taken++ {
+		next := rest[taken]
+		if isPlain(next) && next.Position.Line > line && !isColon(taken+1) {
+			more.WriteString(cmp.Or(strings.Repeat("\n", next.Position.Line-line-1), " "))
+		} else if inList && isColon(taken) && taken+1 < len(rest) && isPlain(rest[taken+1]) && strings.HasPrefix(rest[taken+1].Origin, rest[taken+1].Value) {
+			taken++
+			next = rest[taken]
+			more.WriteByte(':')
+		} else {
+			break
+		}
+		more.WriteString(next.Value)
+		line = next.Position.Line
+	}
+	if taken > 0 {
+		text.Type, text.Value = token.StringType, text.Value+more.String()
+	}
+	return taken
 }
 
 // checkPunctuation bounds the scanner's work, which cannot be stopped halfway:
@@ -116,7 +148,7 @@ func (r *reader) checkToken(tk *token.Token, shape *nesting) error {
 				"this text holds a tab; replace it with a space, or use single quotes")
 		}
 	case token.MappingStartType, token.SequenceStartType:
-		shape.openBracket()
+		shape.openBracket(tk.Type == token.SequenceStartType)
 	case token.MappingEndType, token.SequenceEndType:
 		shape.closeBracket()
 	case token.SequenceEntryType:
@@ -153,64 +185,4 @@ func (r *reader) checkToken(tk *token.Token, shape *nesting) error {
 
 func isBlockText(tk *token.Token) bool {
 	return tk.PreviousType() == token.LiteralType || tk.PreviousType() == token.FoldedType
-}
-
-// nesting follows the open lists and mappings from tokens alone, because the
-// parser is quadratic in both depth and keys.
-type nesting struct {
-	levels    []level
-	brackets  int
-	pathBytes int // summed over the tokens so far
-}
-
-type level struct {
-	indent  int // twice the column, plus one for a list, which may share its key's column
-	entries int
-	path    int // the length of the keys down to its latest one
-}
-
-// pathLength returns the length of the keys above a depth.
-func (s *nesting) pathLength(depth int) int {
-	if depth == 0 {
-		return 0
-	}
-	return s.levels[depth-1].path
-}
-
-func (s *nesting) openBracket() {
-	s.brackets++
-	s.levels = append(s.levels, level{path: s.pathLength(len(s.levels))})
-}
-
-func (s *nesting) closeBracket() {
-	if s.brackets == 0 {
-		return
-	}
-	s.brackets--
-	for s.levels[len(s.levels)-1].indent != 0 {
-		s.levels = s.levels[:len(s.levels)-1]
-	}
-	s.levels = s.levels[:len(s.levels)-1]
-}
-
-// entry counts a key, or with nil a dash, and returns how many its collection now has.
-func (s *nesting) entry(column int, key *token.Token) int {
-	indent := 2 * max(column, 1)
-	if key == nil {
-		indent++
-	} else if s.brackets > 0 {
-		indent = 0 // inside brackets a key's column means nothing
-	}
-	for len(s.levels) > 0 && s.levels[len(s.levels)-1].indent > indent {
-		s.levels = s.levels[:len(s.levels)-1]
-	}
-	if len(s.levels) == 0 || s.levels[len(s.levels)-1].indent < indent {
-		s.levels = append(s.levels, level{indent: indent})
-	}
-	top := &s.levels[len(s.levels)-1]
-	top.entries++
-	if top.path = s.pathLength(len(s.levels) - 1); key != nil {
-		top.path += len(key.Value)
-	}
-	return top.entries
 }

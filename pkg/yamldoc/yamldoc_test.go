@@ -56,6 +56,7 @@ func TestValues(t *testing.T) {
 		"a: {b: 1}\na.b: 2":                        `[{"a":{"b":1},"a.b":2}]`,
 		"- &p {a: 1, b: 1}\n- {a: 2, <<: *p}":      `[[{"a":1,"b":1},{"a":2,"b":1}]]`,
 		"- &p {a: 1}\n- &q {a: 2}\n- <<: [*q, *p]": `[[{"a":1},{"a":2},{"a":2}]]`,
+		"a: {b: one\n  two, c: [x\n\n  y]}":        `[{"a":{"b":"one two","c":["x\ny"]}}]`,
 		"a: &k b\n*k : c":                          `[{"a":"b","b":"c"}]`,
 		"a:\n- b:\n  - c\n  d:\n-\ne: 1":           `[{"a":[{"b":["c"],"d":null},null],"e":1}]`,
 		"a: Tudo bem? Sim! #1\nb: x?y":             `[{"a":"Tudo bem? Sim!","b":"x?y"}]`,
@@ -173,5 +174,17 @@ func BenchmarkParse(b *testing.B) {
 				}
 			}
 		})
+	}
+}
+
+func TestAColonInsideTextIsNoKey(t *testing.T) {
+	var got map[string]map[string][]any
+	text := "a: {b: [x, journey:welcome, 09:30:00, http://c:80, 1:true, k: v, {n: [p:q]}]}"
+	if err := yamldoc.Unmarshal("f", []byte(text), &got); err != nil {
+		t.Fatal(err)
+	}
+	const want = "[x journey:welcome 09:30:00 http://c:80 1:true map[k:v] map[n:[p:q]]]"
+	if fmt.Sprint(got["a"]["b"]) != want {
+		t.Errorf("got %v, want %s", got["a"]["b"], want)
 	}
 }
