@@ -3,6 +3,7 @@ package jsondoc
 import (
 	"encoding/json"
 	"errors"
+	"slices"
 	"strings"
 	"sync"
 	"unicode/utf8"
@@ -38,12 +39,14 @@ var documents = sync.Pool{New: func() any { return new(document) }}
 func Parse(name, text string) (Value, error) {
 	doc := documents.Get().(*document)
 	*doc = document{text: text, spans: doc.spans[:0], pos: yamldoc.Pos{File: name, Line: 1, Column: 1}}
-	if strings.Count(text, "[")+strings.Count(text, "{") > maxDepth || !gjson.Valid(text) {
+	brackets := strings.Count(text, "[") + strings.Count(text, "{")
+	if brackets > maxDepth || !gjson.Valid(text) {
 		if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(text), new(struct{}))); ok {
 			return Value{}, doc.syntaxError(syntax)
 		}
 	}
-	doc.spans = index(text, doc.spans)
+	most := 1 + brackets + strings.Count(text, ",") + strings.Count(text, ":")
+	doc.spans = index(text, slices.Grow(doc.spans, most))
 	return Value{doc, 0}, nil
 }
 

@@ -121,8 +121,12 @@ func (v Value) Items() []Value {
 	if !v.IsArray() {
 		return nil
 	}
-	var items []Value
-	for at := v.at + 1; at < v.doc.spans[v.at].next; at = v.doc.spans[at].next {
+	spans, count := v.doc.spans, 0
+	for at := v.at + 1; at < spans[v.at].next; at = spans[at].next {
+		count++
+	}
+	items := make([]Value, 0, count)
+	for at := v.at + 1; len(items) < count; at = spans[at].next {
 		items = append(items, Value{v.doc, at})
 	}
 	return items

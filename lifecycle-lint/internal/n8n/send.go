@@ -158,8 +158,8 @@ func (n *node) alertStaff() {
 // is computed. Without a leading =, n8n sends even {{ }} as it stands.
 func fixedText(value string) string {
 	rest, computed := strings.CutPrefix(value, "=")
-	if !computed {
-		return value
+	if !computed || !strings.Contains(rest, "{{") {
+		return rest
 	}
 	var text strings.Builder
 	text.Grow(len(rest))
