@@ -79,7 +79,7 @@ func (l Loop) Answer(ctx context.Context, task Task) (answer Answer, err error) 
 			return answer, err
 		}
 		if len(reply.ToolCalls) == 0 {
-			answer.Text = seen.vet(thinking().ReplaceAllString(reply.Content, ""))
+			answer.Text = seen.vet(clutter().ReplaceAllString(reply.Content, ""))
 			return answer, nil
 		}
 		results, err := runCalls(ctx, task.Tools, reply.ToolCalls, &seen)

@@ -13,8 +13,8 @@ import (
 
 var (
 	numberPattern = lazyRegexp(`\d+(?:[.,]\d+)*(?:e[-+]\d+)?`)
-	// thinking is the scratch work that some local models put before their answer.
-	thinking = lazyRegexp(`(?s)^.*</think>`)
+	// clutter is the scratch work that some models put before their answer, and Markdown's headings and bold.
+	clutter = lazyRegexp(`(?s:^.*</think>)|(?m:^#+ )|\*\*`)
 	// sentencePattern ends a sentence at a line's end, or at a stop that a space follows.
 	sentencePattern = lazyRegexp(`(?m)^[ \t]*\d{1,2}[.)] |.+?(?:[.!?] +|$)`)
 	listMarker      = lazyRegexp(`^[ \t]*\d{1,2}[.)] $`)

@@ -70,7 +70,7 @@ func (r *Run) Answer(ctx context.Context) error {
 	}
 	if v := r.Approved; v != nil {
 		c := v.Cohort
-		r.Plan = experiment.NewPlan(v.Audience.People, c.Inside.Rate(), v.Journey.Holdout)
+		r.Plan = experiment.NewPlan(v.Audience.People, c.Inside.Rate(), r.Base.Better(), v.Journey.Holdout)
 		record.Cohort = &Cohort{c.Where, c.Inside.N, c.Inside.Rate(), c.Rest.Rate(), v.Audience.People, v.Audience.Monthly, r.Plan.Lift}
 	}
 	return err

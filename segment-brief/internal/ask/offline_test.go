@@ -199,6 +199,16 @@ func TestGenerateReplacesOnlyItsOwnFiles(t *testing.T) {
 	}
 }
 
+func TestAGoodOutcomeIsRaised(t *testing.T) {
+	table := strings.Replace(read(t, members(t, "monthly", 0.5)[1]), "churn", "converted", 1)
+	got := ask(t, 0, question, "--lang", "en", "--data", write(t, "members.csv", table), "--outcome", "converted")
+	text := read(t, got.Brief[0])
+	contains(t, text, "detect a rise of", "who do not yet")
+	if j := audited(t, got.Journey); j.SuccessMetric != "conversion" || strings.Contains(text, "already left") || strings.Contains(text, "are lost") {
+		t.Errorf("%s\n%s", j.SuccessMetric, text)
+	}
+}
+
 func TestAnOutcomeThatSaysWhoStayedIsRefused(t *testing.T) {
 	table := strings.Replace(read(t, members(t, "monthly", 0.5)[1]), "churn", "active", 1)
 	data := []string{"ask", question, "--out", t.TempDir(), "--data", write(t, "members.csv", table), "--outcome"}

@@ -109,11 +109,11 @@ func (b *builder) headline() {
 	if b.base.Shape == warehouse.Events {
 		b.doc.Figures[1].Label += b.T(", %d delas nos primeiros %d dias", ", %d of them in their first %d days", b.Audience.Undecided, b.base.WindowDays)
 	}
-	if b.base.Stake != "" && b.Audience.Undecided > 0 {
+	if b.base.Stake != "" && b.Audience.Undecided > 0 && !b.base.OutcomeIsGood() {
 		b.doc.Figures = append(b.doc.Figures, Figure{b.whole(b.Audience.Value), b.T("em jogo, em dinheiro (%s)", "at stake, in money (%s)", b.base.StakeMeaning)})
 	}
 	if b.Plan.Lift > 0 {
-		b.doc.Figures = append(b.doc.Figures, Figure{cohort.Points(b.Plan.Lift).In(b.Lang), b.T("menor queda que o teste detecta", "smallest fall that the test detects")})
+		b.doc.Figures = append(b.doc.Figures, Figure{cohort.Points(b.Plan.Lift).In(b.Lang), b.T("menor %s que o teste detecta", "smallest %s that the test detects", move(b.Plan))})
 	}
 }
 
@@ -134,13 +134,15 @@ func (b *builder) evidence() {
 		b.say("A diferença é de %s (IC 95%%: %.1f a %.1f). %s", "The difference is %s (95%% CI: %.1f to %.1f). %s",
 			cohort.Points(gap.Estimate), 100*gap.Low, 100*gap.High, b.standing(gap))
 	}
-	b.add(Block{Callout: b.T("Uma coorte é uma associação: diz quem sai mais, e não por quê. É o holdout que mostra se a jornada causa alguma mudança.",
-		"A cohort is an association: it says who leaves more, and not why. The holdout is what shows whether the journey causes any change.")})
+	b.add(Block{Callout: b.T("Uma coorte é uma associação: diz com quem isso mais acontece, e não por quê. É o holdout que mostra se a jornada causa alguma mudança.",
+		"A cohort is an association: it says whom this happens to most, and not why. The holdout is what shows whether the journey causes any change.")})
 }
 
 // standing says how much the difference can be trusted, given how the cohort was chosen.
 func (b *builder) standing(gap stats.Difference) string {
 	switch {
+	case gap.Low <= 0 && b.base.OutcomeIsGood():
+		return b.T("Os dados não mostram que este grupo converta mais do que os outros.", "The data does not show that this group converts more than the others.")
 	case gap.Low <= 0:
 		return b.T("Os dados não mostram que este grupo saia mais do que os outros.", "The data does not show that this group leaves more than the others.")
 	case b.Ranking != nil && len(b.Ranking.Cohorts) > 0 && b.Ranking.Cohorts[0].Inside == b.Cohort.Inside:
@@ -149,38 +151,6 @@ func (b *builder) standing(gap stats.Difference) string {
 	}
 	return b.T("O intervalo vale para um grupo escolhido de antemão; se ele saiu de várias tentativas, é otimista.",
 		"The interval holds for a group chosen beforehand; if it came from many tries, it is optimistic.")
-}
-
-func (b *builder) stake() {
-	a, rate := b.Audience, b.Cohort.Inside.Rate()
-	b.section("O que está em jogo", "What is at stake")
-	if b.base.Shape == warehouse.Orders {
-		b.say("A evidência olha para trás. Na última data dos dados, %d clientes atendem à mesma condição: é com eles que a jornada fala.",
-			"The evidence looks back. On the data's last date, %d customers meet the same condition: they are who the journey speaks to.", a.People)
-	} else {
-		b.say("Das %d pessoas da evidência, %d já saíram. A jornada ainda alcança %d, e só elas contam daqui em diante.",
-			"Of the %d people in the evidence, %d have already left. The journey can still reach %d, and only they count from here on.", b.Cohort.Inside.N, b.Cohort.Inside.Hits, a.People)
-	}
-	b.cite("Quem está ao alcance", "Who is within reach", a.SQL)
-	if b.base.Shape == warehouse.Events {
-		b.say("Delas, %d ainda estão nos primeiros %d dias, a fase que a taxa mede. As outras passaram por ela sem sair, e ficam fora das contas abaixo.",
-			"Of them, %d are still in their first %d days, the phase that the rate measures. The others came through it without leaving, and are left out of the figures below.", a.Undecided, b.base.WindowDays)
-	}
-	points := []string{b.T("Se a taxa da coorte se repetir, cerca de %s das %d se perdem.", "If the cohort's rate repeats, about %s of the %d are lost.", b.whole(rate*float64(a.Undecided)), a.Undecided)}
-	if b.base.Stake != "" {
-		points = append(points,
-			b.T("As %d somam %.2f (%s, na moeda dos dados); nessa taxa, %.2f ficam em risco.", "The %d add up to %.2f (%s, in the data's currency); at that rate, %.2f is at risk.",
-				a.Undecided, a.Value, b.base.StakeMeaning, rate*a.Value),
-			b.T("Cada ponto a menos na taxa preserva %.2f desse valor.", "Each point off the rate keeps %.2f of that.", a.Value/100))
-	}
-	if a.Undecided > 0 {
-		b.add(Block{List: points})
-	}
-	if a.Monthly > 0 {
-		b.say("Daqui em diante, entram cerca de %s pessoas por mês, e nessa taxa %s delas se perdem.", "From now on, about %s people come in a month, and at that rate %s of them are lost.",
-			b.whole(a.Monthly), b.whole(rate*a.Monthly))
-		b.cite("Quantos entram por mês", "How many come in a month", a.MonthlySQL)
-	}
 }
 
 func (b *builder) runnersUp() {

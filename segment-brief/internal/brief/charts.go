@@ -43,7 +43,7 @@ func (b *builder) bars(groups []group) Block {
 // short tenure, nobody is seen to last, whatever their real chance of it.
 func (b *builder) retention(ctx context.Context) error {
 	data, err := b.base.Warehouse.Retention(ctx, b.Cohort.Where)
-	if err != nil || data == nil || len(data.Points) < 2 || b.Cohort.Rest.N == 0 {
+	if err != nil || data == nil || len(data.Points) < 2 || b.Cohort.Rest.N == 0 || b.base.OutcomeIsGood() {
 		return err
 	}
 	axis, label := data.Axis.In(b.Lang), b.T("Coorte", "Cohort")

@@ -33,11 +33,7 @@ func length(d time.Duration) i18n.Message {
 func (b *builder) journey() {
 	j := b.Journey
 	b.section("A jornada", "The journey")
-	for line := range strings.Lines(b.Remarks) {
-		if line = strings.TrimSpace(line); line != "" {
-			b.add(Block{Text: line})
-		}
-	}
+	b.remarks()
 	var stops []Stop
 	for _, send := range b.Timeline.Sends {
 		what := channelName(send.Step.Channel) + " · " + send.Step.ID
@@ -60,6 +56,22 @@ func (b *builder) journey() {
 	}
 	if warnings != nil {
 		b.add(Block{List: warnings})
+	}
+}
+
+// remarks shows the provider's text, and keeps the columns of a table in it lined up.
+func (b *builder) remarks() {
+	for paragraph := range strings.SplitSeq(b.Remarks, "\n\n") {
+		lines := strings.FieldsFunc(paragraph, func(r rune) bool { return r == '\n' })
+		if len(lines) > 1 && !slices.ContainsFunc(lines, func(line string) bool { return !strings.Contains(line, "  ") && !strings.HasPrefix(line, "|") }) {
+			b.add(Block{Code: paragraph})
+			continue
+		}
+		for _, line := range lines {
+			if line = strings.TrimSpace(line); line != "" {
+				b.add(Block{Text: line})
+			}
+		}
 	}
 }
 

@@ -5,19 +5,28 @@ import (
 	"math"
 
 	"example.com/lifecycle/pkg/i18n"
+	"example.com/lifecycle/pkg/stats"
 	"example.com/lifecycle/segment-brief/internal/cohort"
 	"example.com/lifecycle/segment-brief/internal/experiment"
 	"example.com/lifecycle/segment-brief/internal/warehouse"
 )
 
+// move names what the test looks for.
+func move(plan experiment.Plan) i18n.Message {
+	if plan.Way == stats.Up {
+		return i18n.M("alta", "rise")
+	}
+	return i18n.M("queda", "fall")
+}
+
 // Sensitivity says what the planned holdout can detect.
 func Sensitivity(plan experiment.Plan) i18n.Message {
 	if plan.Lift == 0 {
-		return i18n.M("%d tratados e %d no holdout não detectam queda alguma com 80%% de poder.",
-			"%d treated and %d held out detect no fall at all with 80%% power.", plan.Treated, plan.Control)
+		return i18n.M("%d tratados e %d no holdout não detectam %s alguma com 80%% de poder.",
+			"%d treated and %d held out detect no %s at all with 80%% power.", plan.Treated, plan.Control, move(plan))
 	}
-	return i18n.M("%d tratados e %d no holdout detectam uma queda de %s com 80%% de poder.",
-		"%d treated and %d held out detect a fall of %s with 80%% power.", plan.Treated, plan.Control, cohort.Points(plan.Lift))
+	return i18n.M("%d tratados e %d no holdout detectam uma %s de %s com 80%% de poder.",
+		"%d treated and %d held out detect a %s of %s with 80%% power.", plan.Treated, plan.Control, move(plan), cohort.Points(plan.Lift))
 }
 
 func (b *builder) test() {
@@ -26,10 +35,10 @@ func (b *builder) test() {
 	b.say("%s A conta parte da taxa da coorte, %s, em um teste bilateral a 5%%.", "%s That starts from the cohort's rate, %s, in a two-sided test at 5%%.", Sensitivity(plan), b.percent(rate))
 	if plan.Goal > 0 {
 		b.add(Block{Callout: b.T("Como referência, uma boa jornada levaria a taxa de %s a %s (%s). %s", "As a yardstick, a good journey would take the rate from %s to %s (%s). %s",
-			b.percent(rate), b.percent(rate-plan.Goal), cohort.Points(plan.Goal), b.advice())})
+			b.percent(rate), b.percent(rate+float64(plan.Way)*plan.Goal), cohort.Points(plan.Goal), b.advice())})
 	}
 	table := &Table{Head: []string{"holdout", b.T("tratados", "treated"), b.T("controle", "control"),
-		b.T("menor queda detectável", "smallest detectable fall"), b.T("pessoas para ver %s", "people to see %s", cohort.Points(plan.Goal))}}
+		b.T("menor %s detectável", "smallest detectable %s", move(plan)), b.T("pessoas para ver %s", "people to see %s", cohort.Points(plan.Goal))}}
 	for _, d := range plan.Choices {
 		lift, share := b.T("nenhuma", "none"), b.share(d.Holdout)
 		if d.Lift > 0 {

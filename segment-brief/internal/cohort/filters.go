@@ -134,7 +134,7 @@ func (t Fields) compare(column warehouse.Column, f journey.Filter) (string, erro
 		name += "::DATE"
 	}
 	switch {
-	case comparisons[f.Op] != "":
+	case f.Op == journey.Equals || f.Op == journey.NotEquals || comparisons[f.Op] != "" && column.Kind != warehouse.Text:
 		return name + " " + comparisons[f.Op] + " " + values[0], nil
 	case f.Op == journey.In:
 		return name + " IN (" + strings.Join(values, ", ") + ")", nil

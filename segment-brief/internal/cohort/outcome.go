@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"example.com/lifecycle/pkg/i18n"
+	"example.com/lifecycle/pkg/stats"
 	"example.com/lifecycle/pkg/textfile"
 	"example.com/lifecycle/segment-brief/internal/header"
 	"example.com/lifecycle/segment-brief/internal/warehouse"
@@ -23,6 +24,14 @@ func (b *Base) outcomeIs(names header.Vocabulary) bool {
 
 // OutcomeIsGood reports whether the outcome's name says that more of it is better.
 func (b *Base) OutcomeIsGood() bool { return b.outcomeIs(staying) || b.outcomeIs(converting) }
+
+// Better is the way that a journey should move the rate.
+func (b *Base) Better() stats.Direction {
+	if b.OutcomeIsGood() {
+		return stats.Up
+	}
+	return stats.Down
+}
 
 // CheckOutcome refuses an outcome that says who stayed: a journey built on it would go to those who left.
 func (b *Base) CheckOutcome() error {
@@ -46,8 +55,7 @@ func (b *Base) RateName() i18n.Message {
 // Meaning says, as a sentence, what counts as the outcome.
 func (b *Base) Meaning() i18n.Message {
 	if b.OutcomeIsGood() {
-		return i18n.M("Desfecho: %s. Parece um desfecho bom, e jornadas tentam reduzir o desfecho; para o contrário, use --outcome %s=VALOR.",
-			"Outcome: %s. It looks like a good one, and journeys try to reduce the outcome; for the opposite, use --outcome %s=VALUE.", b.Definition, b.Outcome)
+		return i18n.M("Desfecho: %s, tomado como bom: as coortes são as que mais o têm.", "Outcome: %s, taken as a good one: the cohorts are those that have it most.", b.Definition)
 	}
 	if b.Shape == warehouse.OneTable {
 		return i18n.M("Conta como churn: %s.", "Counted as churn: %s.", b.Definition)

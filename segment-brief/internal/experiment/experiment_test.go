@@ -25,7 +25,7 @@ func TestSimulatedPowerAndFalseAlarms(t *testing.T) {
 		rate, holdout float64
 	}{{546, 0.628, 0.1}, {1200, 0.86, 0.1}, {940, 0.44, 0.1}, {5000, 0.3, 0.1}, {3000, 0.06, 0.5}, {170, 0.44, 0.5}} {
 		random := rand.New(rand.NewPCG(1, uint64(c.people)))
-		plan := experiment.NewPlan(c.people, c.rate, c.holdout)
+		plan := experiment.NewPlan(c.people, c.rate, stats.Down, c.holdout)
 		var controls [40]int
 		for i := range controls {
 			split := experiment.Split{Journey: fmt.Sprint("journey", i), Holdout: c.holdout}
@@ -62,16 +62,16 @@ func TestSimulatedPowerAndFalseAlarms(t *testing.T) {
 }
 
 func TestNeededPeopleDetectTheGoal(t *testing.T) {
-	plan := experiment.NewPlan(546, 0.628, 0.1)
-	enough := experiment.NewPlan(plan.Needed+10, 0.628, 0.1)
-	if fewer := experiment.NewPlan(plan.Needed-50, 0.628, 0.1); plan.Enough(plan.Design) || !enough.Enough(enough.Design) || fewer.Enough(fewer.Design) {
+	plan := experiment.NewPlan(546, 0.628, stats.Down, 0.1)
+	enough := experiment.NewPlan(plan.Needed+10, 0.628, stats.Down, 0.1)
+	if fewer := experiment.NewPlan(plan.Needed-50, 0.628, stats.Down, 0.1); plan.Enough(plan.Design) || !enough.Enough(enough.Design) || fewer.Enough(fewer.Design) {
 		t.Errorf("%+v, and with the people it asks for, %+v", plan, enough)
 	}
 }
 
 func TestTheHoldoutIsTheSmallestThatIsEnough(t *testing.T) {
 	for people, want := range map[int]float64{100: 0.5, 1000: 0.5, 1300: 0.3, 2000: 0.2, 3000: 0.1} {
-		if got := experiment.HoldoutFor(people, 0.44); got != want {
+		if got := experiment.HoldoutFor(people, 0.44, stats.Down); got != want {
 			t.Errorf("%d people: got %v, want %v", people, got, want)
 		}
 	}

@@ -94,10 +94,7 @@ func readOutcomes(ctx context.Context, w *warehouse.Warehouse, a *Assignment) (*
 	if err != nil {
 		return nil, err
 	}
-	better := stats.Down
-	if base.OutcomeIsGood() {
-		better = stats.Up
-	}
+	better := base.Better()
 	var o observed
 	err = w.Outcomes(ctx, func(id string, outcome bool, value float64) error {
 		if outcome && better == stats.Down {

@@ -12,7 +12,7 @@ import (
 type Design struct {
 	Holdout          float64
 	Treated, Control int
-	// Lift is the smallest fall in the rate that the split detects with 80% power; 0 when none is.
+	// Lift is the smallest move in the rate that the split detects with 80% power; 0 when none is.
 	Lift float64
 	// Needed is how many people would detect the plan's goal with this holdout.
 	Needed int
@@ -24,7 +24,8 @@ var usualHoldouts = []float64{0.1, 0.2, 0.3, 0.5}
 // Plan says what a holdout can tell, and what it would take to tell more.
 type Plan struct {
 	Design
-	// Goal is a fall that a good journey could cause: a fifth of the rarer side of the rate.
+	Way stats.Direction
+	// Goal is a move that a good journey could cause: a fifth of the rarer side of the rate.
 	Goal float64
 	// Choices are the usual holdouts and the planned one, smallest first.
 	Choices []Design
@@ -42,13 +43,13 @@ func (p Plan) Best() Design {
 }
 
 // NewPlan plans a test on people whose outcome happens at rate when nothing is done.
-func NewPlan(people int, rate, holdout float64) Plan {
-	plan := Plan{Goal: min(rate, 1-rate) / 5}
+func NewPlan(people int, rate float64, way stats.Direction, holdout float64) Plan {
+	plan := Plan{Way: way, Goal: min(rate, 1-rate) / 5}
 	for _, share := range slices.Compact(slices.Sorted(slices.Values(append([]float64{holdout}, usualHoldouts...)))) {
 		d := Design{Holdout: share, Control: int(math.Round(float64(people) * share))}
 		d.Treated = people - d.Control
-		d.Lift, _ = stats.DetectableLift(rate, stats.Down, d.Treated, d.Control)
-		d.Needed, _ = stats.NeededSize(rate, -plan.Goal, share)
+		d.Lift, _ = stats.DetectableLift(rate, way, d.Treated, d.Control)
+		d.Needed, _ = stats.NeededSize(rate, float64(way)*plan.Goal, share)
 		if plan.Choices = append(plan.Choices, d); share == holdout {
 			plan.Design = d
 		}
@@ -57,6 +58,6 @@ func NewPlan(people int, rate, holdout float64) Plan {
 }
 
 // HoldoutFor chooses a holdout for an audience.
-func HoldoutFor(people int, rate float64) float64 {
-	return NewPlan(people, rate, usualHoldouts[0]).Best().Holdout
+func HoldoutFor(people int, rate float64, way stats.Direction) float64 {
+	return NewPlan(people, rate, way, usualHoldouts[0]).Best().Holdout
 }

@@ -29,14 +29,20 @@ type touch struct {
 
 func playbookFor(base *cohort.Base) playbook {
 	m := i18n.M
-	switch base.Shape {
-	case warehouse.Events:
+	switch {
+	case base.OutcomeIsGood():
+		goal := i18n.Verbatim(header.Slug(base.Outcome))
+		return playbook{m("Conversão", "Conversion"), m("conversao", "conversion"), goal, 14, []touch{
+			{0, journey.Email, m("convite", "invitation"), m("Um convite com um só pedido, ligado ao que a pessoa já fez.", "An invitation with one request, tied to what the person has already done.")},
+			{7, journey.Email, m("incentivo", "incentive"), m("Um incentivo com prazo, para quem não veio sozinho.", "An incentive with a deadline, for those who did not come unprompted.")},
+		}}
+	case base.Shape == warehouse.Events:
 		return playbook{m("Ativação", "Activation"), m("retencao_d%v", "retention_d%v", fmt.Sprint(base.WindowDays)), m("voltou_a_usar", "became_active"), 14, []touch{
 			{0, journey.Email, m("proximo_passo", "next_step"), m("Um único próximo passo, pequeno, com link direto para ele.", "One small next step, with a link straight to it.")},
 			{3, journey.Push, m("lembrete", "reminder"), m("Lembrete curto, que retoma de onde a pessoa parou.", "A short reminder that picks up where the person stopped.")},
 			{7, journey.Email, m("oferta_de_ajuda", "offer_of_help"), m("Pergunta o que travou e oferece ajuda de uma pessoa.", "Asks what got in the way, and offers a person's help.")},
 		}}
-	case warehouse.Orders:
+	case base.Shape == warehouse.Orders:
 		return playbook{m("Recompra", "Repurchase"), m("recompra_em_%vd", "repurchase_in_%vd", fmt.Sprint(base.WindowDays)), m("pedido_feito", "order_placed"), 30, []touch{
 			{0, journey.Email, m("recomendacao", "recommendation"), m("Produtos que combinam com a última compra, sem desconto.", "Products that go with the last purchase, at full price.")},
 			{7, journey.Email, m("mais_vendidos", "best_sellers"), m("Os mais vendidos e as novidades desde o último pedido.", "Best sellers, and what is new since the last order.")},

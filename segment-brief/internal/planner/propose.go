@@ -44,7 +44,7 @@ func (p *plan) propose(ctx context.Context) error {
 			return err
 		}
 	}
-	return p.submit(ctx, p.draft(filters, experiment.HoldoutFor(*cmp.Or(size.Reachable, &size.N), size.Rate)))
+	return p.submit(ctx, p.draft(filters, experiment.HoldoutFor(*cmp.Or(size.Reachable, &size.N), size.Rate, base.Better())))
 }
 
 // choose picks the cohort: the one named, the worst of a column named, or the scan's best.
@@ -88,8 +88,8 @@ func (p *plan) choose(ctx context.Context) ([]journey.Filter, error) {
 		return ranking.Cohorts[0].Filters, nil
 	case found:
 		best := ranking.Cohorts[0]
-		p.say("A jornada vale para o segmento que a pergunta nomeia. Dentro dele, o risco se concentra em %s: %s em %d pessoas, contra %s nas demais.",
-			"The journey is for the segment that the question names. Inside it, the risk concentrates in %s: %s of %d people, against %s of the others.",
+		p.say("A jornada vale para o segmento que a pergunta nomeia. Dentro dele, o desfecho se concentra em %s: %s em %d pessoas, contra %s nas demais.",
+			"The journey is for the segment that the question names. Inside it, the outcome concentrates in %s: %s of %d people, against %s of the others.",
 			base.Words(p.lang, best.Filters[len(p.filters):]), i18n.Percent(best.Inside.Rate()), best.Inside.N, i18n.Percent(best.Rest.Rate()))
 	case len(p.filters) > 0:
 	case ranking == nil:

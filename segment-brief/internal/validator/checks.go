@@ -6,9 +6,12 @@ import (
 	"strconv"
 	"strings"
 
+	"example.com/lifecycle/lifecycle-lint/lint"
 	"example.com/lifecycle/pkg/i18n"
 	"example.com/lifecycle/pkg/journey"
+	"example.com/lifecycle/pkg/suggest"
 	"example.com/lifecycle/segment-brief/internal/cohort"
+	"example.com/lifecycle/segment-brief/internal/warehouse"
 )
 
 // A holdout outside these shares is one in name only, or leaves most people untreated.
@@ -18,10 +21,14 @@ const minHoldout, maxHoldout = 0.01, 0.5
 func (v Validator) checkAudience(ctx context.Context, verdict *Verdict) (err error) {
 	filters := verdict.Journey.Audience.Filters
 	if fault := v.filterFault(filters); fault != nil {
-		verdict.reject("V001", i18n.M("Filtro que os dados não sustentam", "Filter that the data cannot answer"), i18n.M("%v", "%v", fault),
-			i18n.M("Use colunas de customer_base e, para a janela, uma data ou %s.", "Use columns of customer_base and, for the window, a date or %s.", cohort.EnteredSegment))
+		verdict.rejectFilter(fault, i18n.M("Use colunas de customer_base e, para a janela, uma data ou %s.", "Use columns of customer_base and, for the window, a date or %s.", cohort.EnteredSegment))
 		return nil
 	}
+	values, err := v.Base.Warehouse.Values(ctx, warehouse.BaseTable)
+	if err != nil {
+		return err
+	}
+	checkValues(verdict, filters, values)
 	if verdict.Cohort, err = v.Base.Select(ctx, filters); err != nil {
 		return err
 	}
@@ -38,6 +45,28 @@ func (v Validator) checkAudience(ctx context.Context, verdict *Verdict) (err err
 			i18n.M("Hoje nenhum cliente ao alcance atende aos filtros.", "No customer who can still be reached meets the filters today."), widen)
 	}
 	return nil
+}
+
+func (v *Verdict) rejectFilter(fault error, fix i18n.Message) {
+	v.reject("V001", i18n.M("Filtro que os dados não sustentam", "Filter that the data cannot answer"), i18n.M("%v", "%v", fault), fix)
+}
+
+// checkValues catches a misspelt category, which in not_equals would quietly keep nobody out.
+func checkValues(verdict *Verdict, filters []journey.Filter, values map[string][]string) {
+	for _, f := range filters {
+		checkValues(verdict, f.AnyOf, values)
+		known := values[f.Field]
+		for _, value := range f.Values {
+			if len(known) == 0 || f.Op == journey.Contains || slices.Contains(known, value) {
+				continue
+			}
+			fix := i18n.M("Veja os valores com run_sql.", "List its values with run_sql.")
+			if near, ok := suggest.Nearest(value, known); ok {
+				fix = i18n.M("Quis dizer %q?", "Did you mean %q?", near)
+			}
+			verdict.rejectFilter(i18n.M("ninguém tem %s = %q", "nobody has %s = %q", f.Field, value), fix)
+		}
+	}
 }
 
 func (v Validator) filterFault(filters []journey.Filter) error {
@@ -79,9 +108,9 @@ func checkTest(verdict *Verdict) {
 			i18n.M("O holdout é %g.", "The holdout is %g.", j.Holdout),
 			i18n.M("Use um valor entre %g e %g.", "Use a value from %g to %g.", minHoldout, maxHoldout))
 	}
-	if !slices.ContainsFunc(j.Steps, func(s journey.Step) bool { return s.Type == journey.Message && !s.Draft }) {
+	if !slices.ContainsFunc(verdict.Timeline.Sends, func(s lint.Send) bool { return !s.Step.Draft }) {
 		verdict.reject("V005", i18n.M("Jornada sem mensagem", "Journey with no message"),
-			i18n.M("Nenhum passo fala com a pessoa.", "No step speaks to the person."),
-			i18n.M("Inclua um passo do tipo message.", "Add a step of type message."))
+			i18n.M("Nenhuma mensagem chega a ser enviada.", "No message is ever sent."),
+			i18n.M("Inclua um passo do tipo message antes da saída.", "Add a step of type message before the exit."))
 	}
 }

@@ -62,6 +62,7 @@ func (v Validator) Judge(ctx context.Context, proposal []byte) (*Verdict, error)
 	if err := v.checkAudience(ctx, verdict); err != nil {
 		return nil, err
 	}
+	verdict.Timeline = lint.TimelineOf(j, v.Config)
 	checkTest(verdict)
 	// With a live journey's id, the linter would audit the proposal in its place instead of beside it.
 	if slices.ContainsFunc(v.Portfolio, func(live *journey.Journey) bool { return live.ID == j.ID }) {
@@ -72,9 +73,6 @@ func (v Validator) Judge(ctx context.Context, proposal []byte) (*Verdict, error)
 	config.DisabledRules, config.DowngradeToWarning, config.HoldoutRequiredAbove = nil, nil, 0
 	verdict.Findings = append(verdict.Findings, v.audit(j, config)...)
 	slices.SortStableFunc(verdict.Findings, func(a, b *finding.Finding) int { return strings.Compare(a.RuleID, b.RuleID) })
-	if verdict.Approved() {
-		verdict.Timeline = lint.TimelineOf(j, config)
-	}
 	return verdict, nil
 }
 
