@@ -106,9 +106,10 @@ func TestEval(t *testing.T) {
 
 func TestQuestionsThatNameASegment(t *testing.T) {
 	for asked, want := range map[string]string{
-		"Proponha uma régua para afiliados mensais":              `canal = 'afiliados' AND plano = 'mensal'`,
-		"Compare churn por canal e proponha jornada para o pior": `canal = 'afiliados'`,
-		"Que segmento trabalhar entre os mensais?":               `plano = 'mensal' AND canal = 'afiliados' AND aula_assistida_d7 <= 1`,
+		"Proponha uma régua para afiliados mensais":                                         `canal = 'afiliados' AND plano = 'mensal'`,
+		"Compare churn por canal e proponha jornada para o pior":                            `canal = 'afiliados'`,
+		"Propose a journey for affiliates who had fewer than two classes in the first week": `canal = 'afiliados' AND aula_assistida_d7 < 2`,
+		"Que segmento trabalhar entre os mensais?":                                          `plano = 'mensal' AND canal = 'afiliados' AND aula_assistida_d7 <= 1`,
 	} {
 		if got := ask(t, 0, asked); strings.ReplaceAll(got.Cohort.Where, `"`, "") != want || len(got.Notes) > 0 {
 			t.Errorf("%s: %s %v", asked, got.Cohort.Where, got.Notes)
@@ -120,6 +121,7 @@ func TestNoJourneyForOtherPeopleThanThoseAskedAbout(t *testing.T) {
 	data := members(t, "monthly", 0.5)
 	for asked, exit := range map[string]int{
 		"Proponha uma jornada para clientes VIP": 1, "Propose a journey for customers over 50": 1, "Propose a journey for Germany": 1,
+		"Propose a journey for high fee customers": 1, "Propose a journey for high risk customers": 0,
 		"Propose a 30 day journey for the riskiest customers": 0, "PROPONHA UMA JORNADA PARA O SEGMENTO CRÍTICO": 0,
 	} {
 		ask(t, exit, append(data, asked)...)

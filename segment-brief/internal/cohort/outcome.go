@@ -47,7 +47,7 @@ func (b *Base) RateName() i18n.Message {
 		return i18n.M("não recompra", "lapse")
 	}
 	if b.OutcomeIsGood() {
-		return b.Definition
+		return i18n.Verbatim(b.Outcome)
 	}
 	return i18n.M("churn", "churn")
 }

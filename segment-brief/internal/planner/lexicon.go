@@ -19,7 +19,7 @@ var translations = map[string]string{
 	"plan": "plano", "channel": "canal", "contract": "contrato", "region": "regiao", "city": "cidade", "country": "pais",
 	"gender": "genero", "sexo": "genero", "age": "idade", "device": "dispositivo", "payment": "pagamento", "product": "produto",
 	"category": "categoria", "event": "evento", "order": "pedido", "customer": "cliente", "student": "aluno", "user": "usuario",
-	"method": "metodo", "amount": "valor", "monthly": "mensal", "annual": "anual", "yearly": "anual", "organic": "organico", "affiliate": "afiliado",
+	"class": "aula", "classe": "aula", "lesson": "aula", "method": "metodo", "amount": "valor", "monthly": "mensal", "annual": "anual", "yearly": "anual", "organic": "organico", "affiliate": "afiliado",
 }
 
 // stem makes a folded word equal to its plural, its other gender and its translation.
@@ -54,6 +54,8 @@ const (
 	goneWords     = "inativos,cancelados,cancelaram,evadidos,evadiram,sairam,perdidos,inactive,churned,cancelled,canceled,lapsed,lost"
 	whichWords    = "que segmento,qual segmento,qual o segmento,quais segmentos,que publico,qual publico,quem,entre os,entre as,dentro," +
 		"which,what segment,who,among,within"
+	whoWords      = "para quem,those who,people who,customers who,students who,users who,who had,who have"
+	degreeWords   = "alto baixo pouco high low few"
 	lapseWords    = "nao voltam,nao compram,nao recompram,nao renovam,not come back,not return,not buy,not renew"
 	rfmWords      = "rfm,recencia,recency,quintis,quintil,quintiles"
 	overviewWords = "dados,base,tabelas,colunas,campos,data,tables,columns,fields,schema"

@@ -78,6 +78,9 @@ func (p *plan) readBase(ctx context.Context) error {
 	}
 	p.reading = read(p.Question, fields)
 	p.says(lapseWords)
+	if base := p.Tools.Base; base != nil && base.KnownOnDay(p.filters) == 7 {
+		p.says("primeira semana,first week")
+	}
 	return nil
 }
 

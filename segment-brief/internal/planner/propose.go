@@ -50,6 +50,7 @@ func (p *plan) propose(ctx context.Context) error {
 // choose picks the cohort: the one named, the worst of a column named, or the scan's best.
 // With none, it has said why.
 func (p *plan) choose(ctx context.Context) ([]journey.Filter, error) {
+	p.says(whoWords) // these "who" ask nothing
 	base, open := p.Tools.Base, p.says(whichWords)
 	p.says(activeWords)
 	if p.says(goneWords) {
@@ -62,8 +63,8 @@ func (p *plan) choose(ctx context.Context) ([]journey.Filter, error) {
 	}
 	p.unread, p.measures = p.measures, nil // with no cut, a number names nobody
 	if name := p.unknownAudience(); name != "" && !open {
-		p.say("Não achei nos dados quem são os de %q, e uma jornada para outras pessoas não responderia à pergunta. Escreva a coluna e o valor como estão nos dados, ou use um modelo (--model).",
-			"I could not find who %q means in the data, and a journey for other people would not answer the question. Write the column and the value as the data has them, or use a model (--model).", name)
+		p.say("Não achei nos dados a quem %q se refere, e uma jornada para outras pessoas não responderia à pergunta. Escreva a coluna e o valor, ou o limite, como estão nos dados, ou use um modelo (--model).",
+			"I could not find who %q means in the data, and a journey for other people would not answer the question. Write the column and its value or bound as the data has them, or use a model (--model).", name)
 		return nil, nil
 	}
 	if len(p.groups) > 0 {

@@ -233,18 +233,22 @@ func (r *reading) ignored() []string {
 	return words
 }
 
-// unknownAudience returns a proper name or a bound that says whom the question is about, and
-// that nothing has read: the VIP in "para clientes VIP". Other unread words are only reported.
+// unknownAudience returns a word that says whom the question is about, and that nothing has read:
+// a proper name ("clientes VIP"), a bound ("over 50") or a number's degree ("alto valor").
+// Other unread words are only reported.
 func (r *reading) unknownAudience() string {
 	text := strings.Join(r.typed, " ")
 	shouted := text == strings.ToUpper(text)
 	for i, word := range r.typed {
-		first, _ := utf8.DecodeRuneInString(word)
-		before := r.words[max(0, i-3):i]
-		follows := func(words string) bool {
-			return slices.ContainsFunc(stems(words), func(w string) bool { return slices.Contains(before, w) })
+		if r.used[i] || isFiller(r.words[i]) {
+			continue
 		}
-		if !r.used[i] && !isFiller(r.words[i]) && (unicode.IsUpper(first) && !shouted && follows(audienceWords) || unicode.IsDigit(first) && follows(boundWords)) {
+		follows := func(words string) bool {
+			return slices.ContainsFunc(stems(words), func(w string) bool { return slices.Contains(r.words[max(0, i-3):i], w) })
+		}
+		first, _ := utf8.DecodeRuneInString(word)
+		name, degree := unicode.IsUpper(first) && !shouted, len(r.unread) > 0 && slices.Contains(stems(degreeWords), r.words[i])
+		if (name || degree) && follows(audienceWords) || unicode.IsDigit(first) && follows(boundWords) {
 			return word
 		}
 	}
