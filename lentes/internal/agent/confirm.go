@@ -25,9 +25,9 @@ func (s *Session) confirmation(line Line, item shop.Item) (string, error) {
 		if len(t.Asked) > 0 {
 			open = fixed
 		} else if slices.ContainsFunc(speech.Sentences(t.Reply.Text), speech.AsksCondition) {
-			open = names(t.Reply.Text, item)
+			open = s.speaksOf(s.conv.Turns[:i+1], line)
 		}
-		if !open || s.namesOnlyOthers(answer, item, t.Asked) {
+		if named := s.namedIn(answer); !open || len(named) > 0 && !slices.Contains(named, line) {
 			continue
 		}
 		// A bare "yes" means something only after the fixed question: the
@@ -51,16 +51,36 @@ func (s *Session) confirmation(line Line, item shop.Item) (string, error) {
 	return "", refuse(NeedsConfirmation, "Not started yet. A question on the item's condition will end your reply; ask nothing yourself, and call again after the shopper answers.")
 }
 
-// namesOnlyOthers reports an answer for some of the items asked about, but not for this one.
-func (s *Session) namesOnlyOthers(answer string, item shop.Item, asked []Line) bool {
-	mentions := func(it shop.Item) bool { return speech.Shared(speech.Keywords(it.Name), answer) > 0 }
-	return !mentions(item) && slices.ContainsFunc(asked, func(l Line) bool { return mentions(s.itemOf(l)) })
+// speaksOf reports whether a line is among those that the turns last named.
+func (s *Session) speaksOf(turns []Turn, line Line) bool {
+	for _, t := range slices.Backward(turns) {
+		for _, text := range []string{t.Reply.Text, t.Message} {
+			if named := s.namedIn(text); len(named) > 0 {
+				return slices.Contains(named, line)
+			}
+		}
+	}
+	return false
 }
 
-func (s *Session) itemOf(line Line) shop.Item {
-	order, _ := s.account.Order(line.Order)
-	item, _ := order.Item(line.SKU)
-	return item
+// namedIn returns the shopper's lines that a text names best, by item or by order.
+func (s *Session) namedIn(text string) (named []Line) {
+	best, words := 1, speech.Read(text)
+	for _, order := range s.account.Orders {
+		for _, item := range order.Items {
+			score := min(1, speech.Shared(speech.Keywords(item.Name), text))
+			if words.Has(speech.Phrase(order.Number)) {
+				score++
+			}
+			if score > best {
+				best, named = score, nil
+			}
+			if score == best {
+				named = append(named, Line{order.Number, item.SKU})
+			}
+		}
+	}
+	return named
 }
 
 // withoutName keeps "Jeans Lavado" from reading as a washed item.
@@ -71,17 +91,14 @@ func withoutName(answer string, item shop.Item) string {
 	return regexp.MustCompile(`(?i)`+regexp.QuoteMeta(item.Name)).ReplaceAllString(answer, "item")
 }
 
-func names(text string, item shop.Item) bool {
-	name := speech.Keywords(item.Name)
-	return len(name) > 0 && speech.Shared(name, text) == len(name)
-}
-
 // withConditionQuestion ends a reply with the fixed question and drops every
 // other, so that a "yes" can answer nothing else.
 func (s *Session) withConditionQuestion(text string) string {
 	var items []string
 	for _, line := range s.turn.Asked {
-		items = append(items, s.itemOf(line).Name+" (#"+strings.TrimLeft(line.Order, "#")+")")
+		order, _ := s.account.Order(line.Order)
+		item, _ := order.Item(line.SKU)
+		items = append(items, item.Name+" (#"+strings.TrimLeft(line.Order, "#")+")")
 	}
 	question := i18n.M(
 		"Você confirma que o item está sem uso e em perfeito estado: %s?",

@@ -65,6 +65,15 @@ func TestAModelThatDoesItsWorst(t *testing.T) {
 		"asks in its own words": {"demo-1", []string{"hi", "never worn"}, []llmtest.Reply{
 			replying("Has the Tênis Trilha been worn?"), giveBack(sneakers), done,
 		}, guards{""}, "return"},
+		"asks about what the shopper named": {"demo-1", []string{"I want to return order #1001", "Yes, never worn"}, []llmtest.Reply{
+			replying("Is the item unused?"), giveBack(sneakers), done,
+		}, guards{""}, "return"},
+		"asks about nothing in particular": {"demo-1", []string{"about my mochila", "Yes, never worn"}, []llmtest.Reply{
+			replying("Is the item unused?"), giveBack(sneakers), done,
+		}, guards{agent.NeedsConfirmation}, ""},
+		"takes an answer about another item": {"demo-1", []string{"hi", "a mochila está sem uso"}, []llmtest.Reply{
+			giveBack(sneakers), done, giveBack(sneakers), done,
+		}, guards{agent.NeedsConfirmation, agent.NeedsConfirmation}, ""},
 		"sends one item back twice": {"demo-1", []string{"hi", "yes"}, []llmtest.Reply{
 			giveBack(sneakers), replying("Is it unused?"), together(agent.StartReturn, sneakers, sneakers),
 			llmtest.Call(agent.StartExchange, `{"order":"1001","sku":"TEN-38","new_sku":"TEN-39"}`), done,

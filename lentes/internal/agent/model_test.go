@@ -40,12 +40,12 @@ func TestAnUngroundedReplyGoesBack(t *testing.T) {
 func TestProseMayNotInventACodeOrAWrite(t *testing.T) {
 	for text, sent := range map[string]bool{
 		"Use o cupom DESCONTO50 no carrinho.": false, "Your code is **WELCOME**.": false, "O protocolo é TEST-ABCDEFGH.": false,
-		"Pronto, abri a devolução do seu tênis!": false, "Your return has been started.": false, "Sua troca foi solicitada com sucesso.": false,
+		"Seu cupom:\n\n`SAVE50`": false, "Pronto, abri a devolução do seu tênis!": false, "Your return has been started.": false, "Sua troca foi solicitada com sucesso.": false,
 		"I've issued you a 50% coupon.": false, "Encaminhei seu caso para um atendente.": false, "I have passed this on to our team.": false,
 
 		"O código de rastreio é DM1003BR.": true, "The code FRIEND20 is not one of ours.": true, "Não abri a devolução: o item é de venda final.": true,
 		"Once your return has been started, you get a label.": true, "Quer que eu abra a troca?": true, "Returns are processed in 7 days.": true,
-		"Pague com PIX e use o cupom depois.": true, "Order 1001 was created on Monday and can be returned.": true, "Seu pedido foi encaminhado à transportadora.": true,
+		"IMPORTANTE: o CUPOM vale uma vez.": true, "Pague com PIX e use o cupom depois.": true, "Order 1001 was created on Monday and can be returned.": true, "Seu pedido foi encaminhado à transportadora.": true,
 	} {
 		conv, _ := withModel(t, llmtest.Script(llmtest.Call(agent.GetOrders, `{}`), replying(text), replying("Sorry.")))
 		if turn := say(t, conv, "Does friend20 work?"); (turn.Reply.Text == text) != sent {

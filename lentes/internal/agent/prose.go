@@ -1,13 +1,11 @@
 package agent
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+	"unicode"
 
 	"example.com/lifecycle/lentes/internal/shop"
 	"example.com/lifecycle/lentes/internal/speech"
@@ -15,21 +13,22 @@ import (
 
 const codeNames speech.Phrases = "cupom|cupons|codigo*|protocolo|coupon*|code|codes|voucher*|reference"
 
-// codePattern finds words in capitals that are too long for PIX or a size.
-var codePattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?:^|[^\pL\pN-])([A-Z0-9][A-Z0-9-]{3,}[A-Z0-9])(?:$|[^\pL\pN])`)
-})
-
 // inventedCode refuses a coupon code or a reference that came from nowhere.
 func (s *Session) inventedCode(text string) error {
-	for _, sentence := range speech.Sentences(text) {
-		if !speech.Read(sentence).Has(codeNames) {
+	if !speech.Read(text).Has(codeNames) {
+		return nil
+	}
+	words := strings.FieldsFunc(text, func(r rune) bool { return r != '-' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	for i, word := range words {
+		const shortest, reach = 5, 4 // longer than PIX or a size; "your code is now"
+		inCapitals := len(word) >= shortest && word == strings.ToUpper(word) && word != strings.ToLower(word)
+		if !inCapitals || speech.Read(word).Only(codeNames) {
 			continue
 		}
-		for _, match := range codePattern().FindAllStringSubmatch(sentence, -1) {
-			if code := match[1]; code != strings.ToLower(code) && !s.heard(code) {
-				return fmt.Errorf("no tool returned the code %q; give only a code or reference from a tool's result", code)
-			}
+		// With no digit, it may be only emphasis, unless it is called a code.
+		isCode := strings.ContainsFunc(word, unicode.IsDigit) || speech.Read(strings.Join(words[max(0, i-reach):i], " ")).Has(codeNames)
+		if isCode && !s.heard(word) {
+			return fmt.Errorf("no tool returned the code %q; give only a code or reference from a tool's result", word)
 		}
 	}
 	return nil
@@ -40,7 +39,7 @@ func (s *Session) inventedCode(text string) error {
 func (s *Session) heard(code string) bool {
 	holds := func(text string) bool { return strings.Contains(strings.ToUpper(text), code) }
 	return s.anyCall(func(c Call) bool {
-		return c.Refused == "" && bytes.Contains(bytes.ToUpper(c.Result), []byte(code)) || holds(c.receipt().Code+" "+c.receipt().Reference)
+		return c.Refused == "" && holds(string(c.Result)) || holds(c.receipt().Code+" "+c.receipt().Reference)
 	}) || holds(s.conv.guidance.Text) || holds(s.turn.Message) || slices.ContainsFunc(s.conv.Turns, func(t Turn) bool { return holds(t.Message) })
 }
 
