@@ -33,13 +33,6 @@ func (b *Budget) Spent() Usage {
 	return b.spent
 }
 
-// Add counts spending from elsewhere, such as an earlier process.
-func (b *Budget) Add(u Usage) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	b.spent = b.spent.Plus(u)
-}
-
 // begin admits a call that is expected to use no more than estimate, and
 // returns the function that ends it.
 func (b *Budget) begin(ctx context.Context, estimate Usage) (end func(Usage), err error) {
