@@ -121,7 +121,7 @@ func TestNoJourneyForOtherPeopleThanThoseAskedAbout(t *testing.T) {
 	data := members(t, "monthly", 0.5)
 	for asked, exit := range map[string]int{
 		"Proponha uma jornada para clientes VIP": 1, "Propose a journey for customers over 50": 1, "Propose a journey for Germany": 1,
-		"Propose a journey for high fee customers": 1, "Propose a journey for high risk customers": 0,
+		"Propose a journey for high monthly fee customers": 1, "Propose a journey for high risk customers": 0,
 		"Propose a 30 day journey for the riskiest customers": 0, "PROPONHA UMA JORNADA PARA O SEGMENTO CRÍTICO": 0,
 	} {
 		ask(t, exit, append(data, asked)...)
