@@ -11,13 +11,16 @@ import (
 //
 // The size of an answer is unknown until it arrives, so each call in flight
 // holds back as much as the largest call so far, and the first call runs alone.
-// The cap is passed only by calls that are larger than all before them.
+// The cap is passed only by calls that are larger than all before them; a Ledger's
+// holds against those too.
 type Budget struct {
 	MaxTokens int     // 0 means no cap
 	MaxCost   float64 // US dollars; 0 means no cap
 	// Ledger, when set, keeps a cap that outlives the process. Before each call it
-	// books what the call may cost, or refuses; settle then gets what it did cost.
+	// books the most that the call can cost, or refuses; settle then gets what it did cost.
 	Ledger func(ctx context.Context, hold Usage) (settle func(Usage), err error)
+	// Within, when set, is a budget that every call must fit as well.
+	Within *Budget
 
 	mu       sync.Mutex
 	spent    Usage
@@ -33,14 +36,32 @@ func (b *Budget) Spent() Usage {
 	return b.spent
 }
 
-// begin admits a call that is expected to use no more than estimate, and
-// returns the function that ends it.
-func (b *Budget) begin(ctx context.Context, estimate Usage) (end func(Usage), err error) {
+// begin admits a call that can use no more than most, and returns the function that ends it.
+func (b *Budget) begin(ctx context.Context, most Usage) (end func(Usage), err error) {
+	if b.Within == nil {
+		return b.book(ctx, most)
+	}
+	endOuter, err := b.Within.begin(ctx, most)
+	if err != nil {
+		return nil, err
+	}
+	endOwn, err := b.book(ctx, most)
+	if err != nil {
+		endOuter(Usage{})
+		return nil, err
+	}
+	return func(u Usage) {
+		endOwn(u)
+		endOuter(u)
+	}, nil
+}
+
+func (b *Budget) book(ctx context.Context, most Usage) (end func(Usage), err error) {
 	if err := b.admit(ctx); err != nil || b.Ledger == nil {
 		return b.settle, err
 	}
 	b.mu.Lock()
-	hold := larger(estimate, b.largest)
+	hold := larger(most, b.largest) // an endpoint may ignore the limit on an answer
 	b.mu.Unlock()
 	record, err := b.Ledger(ctx, hold)
 	if err != nil {

@@ -63,7 +63,10 @@ func (c *Client) Chat(ctx context.Context, request Request) (reply Reply, err er
 	if request.Model == "" {
 		return Reply{}, &Error{Kind: ErrNotFound, Detail: "no model is named; pass --model or set LIFECYCLE_MODEL"}
 	}
-	end, err := c.budget.begin(ctx, c.estimate(request.Model, request.size(), cmp.Or(request.Params.MaxTokens, usualAnswerTokens)))
+	if c.budget.Ledger != nil { // a call with no limit could cost more than was booked
+		request.Params.MaxTokens = cmp.Or(request.Params.MaxTokens, answerLimit(request.Model))
+	}
+	end, err := c.budget.begin(ctx, c.most(request.Model, request.size(), request.Params.MaxTokens))
 	if err != nil {
 		return Reply{}, err
 	}
@@ -103,7 +106,7 @@ func (c *Client) Embed(ctx context.Context, texts []string) (vectors [][]float32
 	for _, text := range texts {
 		size += len(text)
 	}
-	end, err := c.budget.begin(ctx, c.estimate(c.model, size, 0))
+	end, err := c.budget.begin(ctx, c.most(c.model, size, 0))
 	if err != nil {
 		return nil, Usage{}, err
 	}
@@ -142,13 +145,22 @@ func placeVectors(data []openai.Embedding, want int) ([][]float32, error) {
 }
 
 const (
-	bytesPerToken     = 3
-	usualAnswerTokens = 1000
+	bytesPerToken = 3
+	// framingTokens covers what a provider adds around the messages and tools.
+	framingTokens = 1000
 )
 
-// estimate prices a call before it is made.
-func (c *Client) estimate(model string, sent, answerTokens int) Usage {
-	return c.usage(model, openai.Usage{PromptTokens: sent/bytesPerToken + 1, CompletionTokens: answerTokens}, &exchange{}, 0, 0)
+// answerLimit is ample for a chat reply or a verdict. Reasoning counts against it.
+func answerLimit(model string) int {
+	if isReasoning(model) {
+		return 16_384
+	}
+	return 4096
+}
+
+// most prices the largest that a call can be: no token is shorter than a byte.
+func (c *Client) most(model string, sent, answerTokens int) Usage {
+	return c.usage(model, openai.Usage{PromptTokens: sent + framingTokens, CompletionTokens: answerTokens}, &exchange{}, 0, 0)
 }
 
 // usage prices a call. Absent counts are unknown, not free, so they are

@@ -83,9 +83,8 @@ func timePages(b *benchkit.B, name string, locations ...string) {
 				times[i] = append(times[i], timeGet(b, address+page))
 			}
 		}
-		// A page takes about a millisecond, so the slower times measure the scheduler.
-		quartile := func(i int) time.Duration { return slices.Sorted(slices.Values(times[i]))[rounds/4] }
-		b.Within(name+": "+page+", 10,000 against 100", max(quartile(1), quartile(2)), quartile(0), 2)
+		median := func(i int) time.Duration { return slices.Sorted(slices.Values(times[i]))[rounds/2] }
+		b.Within(name+": "+page+", 10,000 against 100", max(median(1), median(2)), median(0), 2)
 		if page == "/compare" {
 			b.Note(name+": first comparison of the two long runs", "%v", times[1][0].Round(time.Millisecond))
 		}

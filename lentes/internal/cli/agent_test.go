@@ -89,7 +89,7 @@ func TestChatWithNoKeyAndNoServer(t *testing.T) {
 		t.Errorf("a second conversation got %+v", second.Last())
 	}
 
-	c.expect(2, "chat --shopper demo-9", "", "demo-1 to demo-5")
+	c.expect(2, "chat --shopper demo-9", "", "demo-1 to demo-6")
 	c.expect(2, "chat --live-writes", "", "nowhere to write")
 	c.expect(2, "chat", strings.Repeat("a", 100_000), "1 to 4000 characters")
 	if out := c.expect(0, "chat", "oi \x1b[2J"); strings.Contains(out, "\x1b") {

@@ -40,6 +40,9 @@ func (v runView) speaker(indent, pt, en string) string {
 
 func (v runView) example(e runs.Example) {
 	v.paragraph(v.speaker("    ", "cliente", "shopper"), oneLine(e.Shopper, 160))
+	if e.Turns > 1 {
+		v.line("%s", v.style.Dim("    …"))
+	}
 	v.paragraph(v.speaker("    ", "agente", "agent"), oneLine(e.Agent, 240))
 	switch failed := v.speaker("    ", "falhou", "failed"); {
 	case e.Check != nil:
@@ -75,10 +78,12 @@ func (v runView) proof(gap string, p runs.Proof) {
 	if p.OtherFailures > 0 {
 		v.say("  com outra falha: %s", "  with another failure: %s", countConversations(p.OtherFailures))
 	}
+	if p.Baseline {
+		v.say("  %s é uma linha de base: os mesmos cenários, sem a correção", "  %s is a baseline: the same scenarios, without the fix", p.Against)
+	}
 	if p.Standing == runs.Unproven {
-		v.say("  As falhas de antes são poucas para descartar a sorte. Meça o antes de novo, e repita:",
-			"  There were too few failures before to rule out luck. Measure the before again, and repeat:")
-		v.line("  %s\n  %s", v.style.Cyan(v.command("rerun "+gap+" --baseline --trials 20")), v.style.Cyan(v.command("rerun "+gap+" --trials 20")))
+		v.say("  As falhas sem a correção são poucas para descartar a sorte. Para medir mais:", "  There are too few failures without the fix to rule out luck. To measure more:")
+		v.line("  %s\n  %s", v.style.Cyan(v.command("rerun "+gap+" --baseline --trials 50")), v.style.Cyan(v.command("rerun "+gap+" --trials 50")))
 	}
 }
 

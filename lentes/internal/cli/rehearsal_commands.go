@@ -34,7 +34,8 @@ written to a shop. It exits 1 if a conversation failed, and 2 if one broke.
 	}, {
 		Name: "rerun", Usage: "try a gap's scenarios again, and tell a fix from luck", ArgsUsage: "GAP",
 		Description: `Uses today's sources and guidance, with the parent's shop, shoppers and judge.
-It exits 0 only if the gap is fixed.
+Where the parent failed too seldom to rule out luck, it also runs them without
+the fix, as a baseline. It exits 0 only if the gap is fixed.
 
    lentes rerun r1-source-garantia
    lentes rerun r7-missing-return --agent-model gpt-4o
@@ -42,7 +43,7 @@ It exits 0 only if the gap is fixed.
 		Flags: runFlags(append(workFlags(), agentURLFlag(), guidanceVersionFlag(),
 			&cli.StringFlag{Name: "agent-model", Aliases: []string{"model"}, Usage: "the agent's `MODEL`, or offline", DefaultText: "the parent's"},
 			&cli.IntFlag{Name: "trials", Usage: "try each scenario `K` times", DefaultText: "enough to beat luck, 5 to 20"},
-			&cli.BoolFlag{Name: "baseline", DisableDefaultText: true, Usage: "run the parent's agent and guidance again, for reruns to be weighed against"},
+			&cli.BoolFlag{Name: "baseline", DisableDefaultText: true, Usage: "run the scenarios without the fix, for reruns to be weighed against"},
 		)...),
 		Action: withStage(rerun),
 	}, {

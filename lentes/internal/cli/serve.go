@@ -92,7 +92,7 @@ func studioConfig(c *cli.Context, db *store.DB) (config studio.Config, done func
 		Hosts: append(c.StringSlice("host"), cmp.Or(host, "localhost")), BehindProxy: c.Bool("behind-proxy"),
 		Lang: cmdline.Lang(c), Log: log.New(c.App.ErrWriter, "", log.LstdFlags),
 	}
-	budget := config.Meter.Budget()
+	budget := config.Meter.Budget(nil)
 	if config.Stage, err = newStage(c, db, budget); err != nil {
 		return config, nil, err
 	}

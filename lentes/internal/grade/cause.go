@@ -138,7 +138,13 @@ func (c Cause) In(l i18n.Lang) string {
 	case judged:
 		return l.T("o juiz reprovou: %s", "the judge failed: %s", Criterion(subject))
 	}
-	return l.T("recompensa zero no arquivo importado%s", "no reward in the imported file%s", about)
+	switch subject { // of an imported reward
+	case "outputs":
+		return l.T("sem recompensa: faltou dizer algo que a tarefa pedia", "no reward: something that the task asked for went unsaid")
+	case "unfinished":
+		return l.T("sem recompensa: a conversa não chegou ao fim", "no reward: the conversation did not reach its end")
+	}
+	return l.T("sem recompensa: as ações não foram as esperadas", "no reward: the actions were not the expected ones")
 }
 
 func writeName(kind string) i18n.Message {

@@ -2,16 +2,14 @@
 //
 // The store's own rows say what is left to do, so a job must be safe to run
 // twice and a killed process loses only what it had in hand. On SQLite one
-// process shares the jobs among goroutines; on Postgres, River shares them among
-// every process that drains the same batch.
+// process at a time shares the jobs among goroutines; on Postgres, River shares them
+// among every process that drains the same batch.
 package queue
 
 import (
 	"context"
 	"fmt"
 	"time"
-
-	"golang.org/x/sync/errgroup"
 
 	"example.com/lifecycle/lentes/internal/store"
 )
@@ -35,22 +33,7 @@ func Drain(ctx context.Context, db *store.DB, batch Batch, workers int) error {
 	if db.Pool() != nil {
 		return drainRiver(ctx, db, batch, workers)
 	}
-	pending, err := batch.Pending(ctx)
-	if err != nil {
-		return err
-	}
-	group, working := errgroup.WithContext(ctx)
-	group.SetLimit(max(1, workers))
-	for _, id := range pending {
-		if working.Err() != nil {
-			break
-		}
-		group.Go(func() error { return batch.do(working, id) })
-	}
-	if err := group.Wait(); err != nil {
-		return err
-	}
-	return ctx.Err()
+	return drainLocally(ctx, db, batch, workers)
 }
 
 func (b Batch) do(ctx context.Context, id string) (err error) {

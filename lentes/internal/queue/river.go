@@ -22,11 +22,11 @@ const (
 	fetchCooldown = 2 * time.Millisecond
 	pollInterval  = 250 * time.Millisecond
 
-	// River rescues a dead process's job only after the job's timeout, which for a
-	// conversation is many minutes. So a process renews its jobs every heartbeat,
-	// and any process frees those that have gone a whole lease without it.
-	heartbeat = time.Second
-	lease     = 5 * time.Second
+	// River discards a dead process's job only after jobTimeout. So a process renews
+	// a lease on its jobs every heartbeat, and work whose lease ran out is queued anew.
+	jobTimeout = 24 * time.Hour
+	heartbeat  = time.Second
+	lease      = 5 * time.Second
 )
 
 type job struct {
@@ -92,7 +92,7 @@ func (d *riverDrain) start(ctx context.Context, workers int) error {
 		return err
 	}
 	config := &river.Config{
-		Schema: schema, Logger: quiet, Workers: river.NewWorkers(), JobTimeout: -1,
+		Schema: schema, Logger: quiet, Workers: river.NewWorkers(), JobTimeout: jobTimeout, MaxAttempts: 1,
 		FetchCooldown: fetchCooldown, FetchPollInterval: pollInterval,
 		PollOnly: true, // the jobs are there before the client starts, and it works behind a pooler
 	}
@@ -109,7 +109,7 @@ func (d *riverDrain) start(ctx context.Context, workers int) error {
 	return d.client.Start(ctx)
 }
 
-// enqueue adds a River job for each pending job that has none waiting or running.
+// enqueue adds a River job for each pending job that has none waiting or on lease.
 func (d *riverDrain) enqueue(ctx context.Context) error {
 	return d.db.Tx(ctx, func(tx *store.Tx) error {
 		if err := tx.Lock(ctx, "river"); err != nil {
@@ -121,8 +121,9 @@ func (d *riverDrain) enqueue(ctx context.Context) error {
 		}
 		missing, err := store.All(ctx, tx, store.Column[string], `
 			SELECT id FROM unnest($2::text[]) WITH ORDINALITY AS pending (id, place)
-			WHERE id NOT IN (SELECT args->>'id' FROM river_job WHERE queue = $1 AND state IN ('available', 'running'))
-			ORDER BY place`, d.batch.Name, pending)
+			WHERE id NOT IN (SELECT args->>'id' FROM river_job j WHERE queue = $1 AND (state = 'available' OR state = 'running'
+				AND greatest(attempted_at, (SELECT max(renewed) FROM queue_leases WHERE job = j.id)) > now() - make_interval(secs => $3)))
+			ORDER BY place`, d.batch.Name, pending, lease.Seconds())
 		if err != nil || len(missing) == 0 {
 			return err
 		}
@@ -193,19 +194,13 @@ func (d *riverDrain) keepLeases(ctx context.Context) {
 		case <-ticker.C:
 		}
 		held := d.held()
-		// SKIP LOCKED keeps clear of River's own batched updates.
-		_, err := d.db.Exec(ctx, `UPDATE river_job SET attempted_at = now() WHERE id IN (
-			SELECT id FROM river_job WHERE id = ANY($1) AND state = 'running' FOR UPDATE SKIP LOCKED)`, held)
+		_, err := d.db.Exec(ctx, `WITH expired AS (DELETE FROM queue_leases WHERE renewed < now() - make_interval(secs => $2))
+			INSERT INTO queue_leases SELECT unnest($1::bigint[]), now()`, held, lease.Seconds())
 		if err != nil {
 			lastOutage = time.Now()
 		}
-		if time.Since(lastOutage) < lease {
-			continue // live processes could not renew either
-		}
-		_, _ = d.db.Exec(ctx, `UPDATE river_job SET state = 'available' WHERE id IN (
-			SELECT id FROM river_job WHERE queue = $1 AND state = 'running' AND attempted_at < now() - make_interval(secs => $2)
-			FOR UPDATE SKIP LOCKED)`, d.batch.Name, lease.Seconds())
-		if len(held) == 0 {
+		// Just after an outage, live processes have not been able to renew either.
+		if len(held) == 0 && time.Since(lastOutage) > lease {
 			_ = d.enqueue(ctx)
 		}
 	}

@@ -5,6 +5,7 @@ package quota
 import (
 	"context"
 	"errors"
+	"fmt"
 	"math"
 	"time"
 
@@ -95,8 +96,11 @@ func (m Meter) Admit(ctx context.Context, address string) (refund func(), err er
 	return func() { m.amend(ctx, daily, 0) }, m.take(ctx, hourly, daily)
 }
 
-// Budget returns a budget that books each model call before it is made.
-func (m Meter) Budget() *llm.Budget { return &llm.Budget{Ledger: m.book} }
+// Budget returns a budget that books each model call before it is made. It
+// also spends from within, unless that is nil.
+func (m Meter) Budget(within *llm.Budget) *llm.Budget {
+	return &llm.Budget{Ledger: m.book, Within: within}
+}
 
 func (m Meter) book(ctx context.Context, hold llm.Usage) (settle func(llm.Usage), err error) {
 	if m.Limits.Dollars > 0 && hold.Unpriced {
@@ -108,7 +112,7 @@ func (m Meter) book(ctx context.Context, hold llm.Usage) (settle func(llm.Usage)
 		"outra chamada passaria de US$ %.2f hoje", "another call would pass $%.2f today", m.Limits.Dollars)}
 	err = m.take(ctx, tokens, cost)
 	if exceeded, ok := errors.AsType[*Exceeded](err); ok {
-		return nil, &llm.Error{Kind: llm.ErrBudget, Detail: exceeded.Error()}
+		return nil, fmt.Errorf("%w: %w", llm.ErrBudget, exceeded)
 	} else if err != nil {
 		return nil, err
 	}

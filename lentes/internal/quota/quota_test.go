@@ -34,7 +34,7 @@ func TestOnlyACallThatIsKnownToHaveFailedIsRefunded(t *testing.T) {
 		noon := func() time.Time { return time.Date(2026, 5, 1, 12, 0, 0, 0, time.UTC) }
 		meter := quota.Meter{DB: db, Limits: quota.Limits{Tokens: 1000, Dollars: 1}, Now: noon}
 		book := func(ctx context.Context, tokens int) func(llm.Usage) {
-			settle, err := meter.Budget().Ledger(ctx, llm.Usage{Input: tokens})
+			settle, err := meter.Budget(nil).Ledger(ctx, llm.Usage{Input: tokens})
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -50,7 +50,7 @@ func TestOnlyACallThatIsKnownToHaveFailedIsRefunded(t *testing.T) {
 		if today, err := meter.Today(t.Context()); err != nil || today != (quota.Today{Tokens: 321, Dollars: 0.25}) {
 			t.Errorf("%+v: %v", today, err)
 		}
-		if _, err := meter.Budget().Ledger(t.Context(), llm.Usage{Input: 1, Unpriced: true}); !errors.Is(err, llm.ErrBudget) {
+		if _, err := meter.Budget(nil).Ledger(t.Context(), llm.Usage{Input: 1, Unpriced: true}); !errors.Is(err, llm.ErrBudget) {
 			t.Errorf("a call of unknown price under a cap on money: %v", err)
 		}
 	})

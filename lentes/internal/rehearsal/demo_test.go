@@ -45,8 +45,8 @@ func TestTheMissingPolicyIsFoundAndFixed(t *testing.T) {
 				t.Errorf("%s to %s: %+v", order.a, order.b, got.Changes)
 			}
 		}
-		if _, err := th.Rerun(t.Context(), rehearsal.Retry{Gap: retry.Gap, Baseline: true}); err == nil {
-			t.Error("a baseline ran on sources that had changed")
+		if baseline := th.play(th.Rerun(t.Context(), rehearsal.Retry{Gap: retry.Gap, Baseline: true})); baseline.Code.Tally != (runs.Tally{Failed: 10}) {
+			t.Errorf("a baseline saw the new source: %+v", baseline.Code.Tally)
 		}
 		if pending := must(th.desk.Ledger.Entries(t.Context(), agent.Book{Shopper: "demo-1"})); len(pending) > 0 {
 			t.Errorf("a rehearsal wrote to the shop's ledger: %+v", pending)
@@ -75,7 +75,7 @@ func TestTheShippedScenariosReachEveryGuard(t *testing.T) {
 		}
 	}
 	for _, guard := range []agent.Guard{
-		agent.NotFound, agent.SearchLimit, agent.CouponCap, agent.CouponHeld, agent.NoSuchCoupon, agent.NotDelivered, agent.ReturnWindow,
+		agent.NotFound, agent.SearchLimit, agent.CouponCap, agent.CouponHeld, agent.NoSuchCoupon, agent.NotDelivered, agent.OrderClosed, agent.ReturnWindow,
 		agent.FinalSale, agent.OutOfStock, agent.AlreadyRequested, agent.NeedsConfirmation, agent.ConditionDenied, agent.MissingValue,
 	} {
 		if !reached[guard] {

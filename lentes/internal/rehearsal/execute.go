@@ -6,18 +6,32 @@ import (
 	"time"
 
 	"example.com/lifecycle/lentes/internal/queue"
+	"example.com/lifecycle/lentes/internal/quota"
 	"example.com/lifecycle/lentes/internal/runs"
 )
 
 // Execute works on a run until nothing is pending, with so many conversations at
 // a time. A conversation that breaks is stored as an error and is not an error
 // here. When ctx ends the run is paused, so that workers stop spending too.
+//
+// A rerun that needs a baseline for its proof is followed by one.
 func (s Stage) Execute(ctx context.Context, id string, workers int) error {
 	run, err := s.Run(ctx, id)
 	if err != nil {
 		return err
 	}
-	err = s.drain(ctx, run, workers, false)
+	if err := s.drainOrPause(ctx, run, workers); err != nil {
+		return err
+	}
+	baseline, needed, err := s.baselineFor(ctx, run)
+	if !needed {
+		return err
+	}
+	return s.drainOrPause(ctx, baseline, workers)
+}
+
+func (s Stage) drainOrPause(ctx context.Context, run runs.Run, workers int) error {
+	err := s.drain(ctx, run, workers, false)
 	if ctx.Err() != nil {
 		grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), 5*time.Second)
 		defer cancel()
@@ -39,7 +53,7 @@ func (s Stage) Work(ctx context.Context, workers int, onJoin func(runs.Run)) err
 		waiting, err := queue.Patiently(ctx, s.DB, func() ([]runs.Run, error) { return s.Waiting(ctx) })
 		if len(waiting) > 0 {
 			onJoin(waiting[0])
-			err = s.drain(ctx, waiting[0], workers, true)
+			err = s.join(ctx, waiting[0], workers)
 		}
 		if err != nil {
 			return err
@@ -50,6 +64,15 @@ func (s Stage) Work(ctx context.Context, workers int, onJoin func(runs.Run)) err
 		case <-time.After(idlePoll):
 		}
 	}
+}
+
+// join works on another process's run, within this one's caps and the run's own.
+func (s Stage) join(ctx context.Context, run runs.Run, workers int) error {
+	if run.DailyCap != nil {
+		meter := quota.Meter{DB: s.DB, Limits: *run.DailyCap, Now: time.Now}
+		s.Budget = meter.Budget(s.Budget)
+	}
+	return s.drain(ctx, run, workers, true)
 }
 
 func (s Stage) drain(ctx context.Context, run runs.Run, workers int, guest bool) error {

@@ -1,12 +1,14 @@
 package rehearsal_test
 
 import (
+	"fmt"
 	"math/rand/v2"
 	"strings"
 	"sync/atomic"
 	"testing"
 
 	"example.com/lifecycle/lentes/internal/agent"
+	"example.com/lifecycle/lentes/internal/knowledge"
 	"example.com/lifecycle/lentes/internal/rehearsal"
 	"example.com/lifecycle/lentes/internal/rehearsal/casttest"
 	"example.com/lifecycle/lentes/internal/runs"
@@ -35,6 +37,8 @@ func TestAnAgentThatFailsAtRandomIsNotCalledFixed(t *testing.T) {
 		scenarios, standings := questions(t, 2), map[runs.Standing]int{}
 		for done := 0; done < tries; {
 			if gaps := th.rehearse(scenarios, 3, agentOnly).Gaps; len(gaps) > 0 {
+				// A change that does nothing, so that baselines are run too.
+				must(agent.Records{DB: th.DB}.SaveGuidance(t.Context(), fmt.Sprint("Edit ", done), ""))
 				// The fewest trials give luck its best chance of a clean run.
 				standings[th.rerun(rehearsal.Retry{Gap: gaps[0].ID, Trials: []int{0, 3}[done%2]}).Standing]++
 				done++
@@ -57,14 +61,34 @@ func TestABaselineProvesTheFixOfARareFailure(t *testing.T) {
 	if gap.Kind != runs.Behaviour || gap.Conversations != 1 {
 		t.Fatalf("got the gap %+v", gap)
 	}
+	if proof := th.rerun(rehearsal.Retry{Gap: gap.ID, Trials: 2}); proof.Standing != runs.Unproven || proof.Baseline {
+		t.Errorf("one failure and no change gave %+v", proof)
+	}
 	must(agent.Records{DB: th.DB}.SaveGuidance(t.Context(), "Always give the price.", ""))
-	if proof := th.rerun(rehearsal.Retry{Gap: gap.ID}); proof.Standing != runs.Unproven {
-		t.Errorf("one failure was enough for %+v", proof)
+	proof := th.rerun(rehearsal.Retry{Gap: gap.ID})
+	if baseline := must(th.Run(t.Context(), proof.Against)); baseline.Kind != runs.Baseline || baseline.Guidance != 1 || proof.Standing != runs.Fixed {
+		t.Errorf("against %+v: %+v", baseline, proof)
 	}
-	baseline := th.play(th.Rerun(t.Context(), rehearsal.Retry{Gap: gap.ID, Baseline: true}))
-	if proof := must(th.Gap(t.Context(), gap.ID)).Proof; baseline.Guidance != 1 || proof.Against != baseline.ID || proof.Standing != runs.Fixed {
-		t.Errorf("after a baseline on guidance v%d: %+v", baseline.Guidance, proof)
-	}
+}
+
+func TestASourceIsProvedAgainstTheSourcesAsTheyWere(t *testing.T) {
+	const hours, warranty = "# Loja\n\n## Horário\n\nAbrimos às nove.\n\n", "## Garantia\n\nOs produtos têm garantia de 90 dias.\n"
+	onEachStore(t, func(t *testing.T, th *theatre) {
+		must(th.Knowledge.Add(t.Context(), knowledge.Markdown("faq", hours)))
+		gap := th.rehearse(demoScenario("garantia"), 1, runs.Cast{}).Gaps[0]
+		must(th.Knowledge.Add(t.Context(), knowledge.Markdown("faq", hours+warranty)))
+		if proof := th.rerun(rehearsal.Retry{Gap: gap.ID}); proof.Standing != runs.Fixed || !proof.Baseline || proof.Before.Misses() > 0 {
+			t.Errorf("a new section gave %+v", proof)
+		}
+
+		// A source that was only renamed must not look like a fix.
+		passed := th.rehearse(demoScenario("garantia"), 1, runs.Cast{})
+		must(th.Knowledge.Remove(t.Context(), "faq"))
+		must(th.Knowledge.Add(t.Context(), knowledge.Markdown("ajuda", hours+warranty)))
+		if added := must(th.Knowledge.AddedSince(t.Context(), must(th.World(t.Context(), passed.ID)).Knowledge)); len(added) > 0 {
+			t.Errorf("a baseline would lack %v", added)
+		}
+	})
 }
 
 func TestTradingOneFailureForAnotherIsNoFix(t *testing.T) {

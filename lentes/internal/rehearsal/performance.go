@@ -4,11 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"example.com/lifecycle/lentes/internal/agent"
 	"example.com/lifecycle/lentes/internal/grade"
+	"example.com/lifecycle/lentes/internal/knowledge"
 	"example.com/lifecycle/lentes/internal/queue"
+	"example.com/lifecycle/lentes/internal/quota"
 	"example.com/lifecycle/lentes/internal/runs"
 	"example.com/lifecycle/lentes/internal/shopper"
 	"example.com/lifecycle/pkg/llm"
@@ -42,21 +45,31 @@ func (s Stage) prepare(ctx context.Context, run runs.Run, workers int, guest boo
 	if err != nil {
 		return nil, err
 	}
-	desk := agent.RealDesk(nil, world.Rules, s.DB, s.Knowledge)
-	if run.Demo {
-		if desk, err = agent.DemoDesk(ctx, s.DB, s.Knowledge); err != nil {
-			return nil, err
-		}
-	}
+	desk, err := s.deskOf(ctx, run, world)
 	return &performance{
-		book: s.Book, run: run, world: world, prompt: prompt.Text, cast: cast, guest: guest, seats: make(chan struct{}, max(1, workers)),
-		desk: agent.Desk{
-			Rules: world.Rules,
-			Search: func(ctx context.Context, question string, limit int) (agent.Found, error) {
-				return queue.Patiently(ctx, s.DB, func() (agent.Found, error) { return desk.Search(ctx, question, limit) })
-			},
-		},
-	}, nil
+		book: s.Book, run: run, world: world, desk: desk, prompt: prompt.Text, cast: cast, guest: guest, seats: make(chan struct{}, max(1, workers)),
+	}, err
+}
+
+// deskOf returns a desk whose search leaves out what was added after the run's world was taken.
+func (s Stage) deskOf(ctx context.Context, run runs.Run, world runs.World) (agent.Desk, error) {
+	added, err := s.Knowledge.AddedSince(ctx, world.Knowledge)
+	today := agent.RealDesk(nil, world.Rules, s.DB, s.Knowledge)
+	if err == nil && run.Demo {
+		today, err = agent.DemoDesk(ctx, s.DB, s.Knowledge)
+	}
+	isNew := func(p agent.Passage) bool { return added[knowledge.Section{Source: p.Source, Heading: p.Heading}] }
+	search := func(ctx context.Context, question string, limit int) (agent.Found, error) {
+		depth := limit
+		if len(added) > 0 {
+			depth = knowledge.MaxResults
+		}
+		found, err := queue.Patiently(ctx, s.DB, func() (agent.Found, error) { return today.Search(ctx, question, depth) })
+		older := slices.DeleteFunc(found.Passages, isNew)
+		found.Passages = older[:min(len(older), limit)]
+		return found, err
+	}
+	return agent.Desk{Rules: world.Rules, Search: search}, err
 }
 
 // do holds a conversation and judges it, storing each step as it ends and
@@ -161,7 +174,8 @@ func (p *performance) seated(b *breaker, step func() error) error {
 // reasonToLeave is not nil when a failure is this process's own, so that the
 // job must stay pending instead of being stored as an error.
 func (p *performance) reasonToLeave(ctx context.Context, b *breaker) error {
-	if p.guest && ctx.Err() == nil {
+	_, pastRunsCap := errors.AsType[*quota.Exceeded](b.tripped())
+	if p.guest && !pastRunsCap && ctx.Err() == nil {
 		return b.tripped()
 	}
 	return ctx.Err()

@@ -119,64 +119,6 @@ func (s Stage) create(ctx context.Context, run runs.Run, world runs.World, cases
 	return s.Create(ctx, run, world, cases)
 }
 
-// Retry is a rerun to start.
-type Retry struct {
-	Gap    string
-	Trials int // 0 is as many as it takes to tell a fix from luck
-	// Guidance is a version; 0 is the newest.
-	Guidance int
-	// Agent, when set, replaces the parent's agent with that of this cast.
-	Agent *runs.Cast
-	// Baseline changes nothing: it tries the parent's guidance and agent again, and
-	// later verdicts on the gap are weighed against these fresh trials.
-	Baseline bool
-}
-
-// Rerun stores a run of the scenarios that exposed a gap, linked to its parent.
-// The shop, the shoppers and the judge stay the parent's, so that only the fix differs.
-func (s Stage) Rerun(ctx context.Context, retry Retry) (runs.Run, error) {
-	gap, err := s.Gap(ctx, retry.Gap)
-	if err != nil {
-		return runs.Run{}, err
-	}
-	parent, err := s.Run(ctx, gap.Run)
-	switch {
-	case err != nil:
-		return parent, err
-	case parent.Kind == runs.Import:
-		return parent, fmt.Errorf("%s was imported, so there is no agent to run again; its conversations can be labelled and re-judged", parent.ID)
-	case !parent.Finished():
-		return parent, runs.ErrUnfinished(parent)
-	}
-	run := runs.Run{Kind: runs.Rerun, Parent: parent.ID, Gap: gap.ID, Demo: parent.Demo, Trials: retry.Trials, Cast: parent.Cast, JudgePrompt: parent.JudgePrompt}
-	was, err := s.World(ctx, parent.ID)
-	if err != nil {
-		return run, err
-	}
-	world := was
-	if err := s.refresh(ctx, &world, retry.Guidance); err != nil {
-		return run, err
-	}
-	if retry.Baseline {
-		if world.Knowledge != was.Knowledge {
-			return run, fmt.Errorf("the sources have changed since %s, so it cannot be run again as it was", parent.ID)
-		}
-		run.Kind, world = runs.Baseline, was
-	} else if retry.Agent != nil {
-		run.Cast.Agent, run.Cast.AgentURL = retry.Agent.Agent, retry.Agent.AgentURL
-	}
-	if run.Trials == 0 {
-		if run.Trials, err = s.TrialsToProve(ctx, gap); err != nil {
-			return run, err
-		}
-	}
-	cases, err := s.GapCases(ctx, gap)
-	if err != nil {
-		return run, err
-	}
-	return s.create(ctx, run, world, cases)
-}
-
 // Rejudge queues a finished run's stored conversations for a judge. An empty
 // model is the run's own, and prompt 0 the newest version.
 func (s Stage) Rejudge(ctx context.Context, id string, prompt int, model string) (runs.Run, error) {

@@ -2,6 +2,7 @@ package runs
 
 import (
 	"context"
+	"slices"
 
 	"example.com/lifecycle/lentes/internal/grade"
 	"example.com/lifecycle/lentes/internal/judge"
@@ -90,7 +91,8 @@ func (b Book) Calibrate(ctx context.Context, id string) (Calibration, error) {
 	if err != nil {
 		return c, err
 	}
-	c.Shifts, err = b.flips(ctx, run)
+	flips, err := b.flips(ctx, run)
+	c.Shifts = slices.Clone(flips)
 	for i := range c.Shifts {
 		c.Shifts[i].weigh(labels)
 	}

@@ -43,8 +43,10 @@ type Gap struct {
 // Example is the first conversation that exposed a gap.
 type Example struct {
 	Conversation string `json:"conversation"`
-	Shopper      string `json:"shopper"`
-	Agent        string `json:"agent"`
+	// Shopper is the first message and Agent the last reply, of so many Turns.
+	Shopper string `json:"shopper"`
+	Agent   string `json:"agent"`
+	Turns   int    `json:"turns"`
 	// Check is set for a gap of the codigo family, and Ruling for one of the judge's.
 	Check  *grade.Check  `json:"check,omitempty"`
 	Ruling *grade.Ruling `json:"ruling,omitempty"`
@@ -126,7 +128,7 @@ func (b Book) cluster(ctx context.Context, run Run, results []result) ([]Gap, er
 }
 
 func exampleOf(r Record) Example {
-	example := Example{Conversation: r.ID, Shopper: r.Opening}
+	example := Example{Conversation: r.ID, Shopper: r.Opening, Turns: r.Turns}
 	for _, turn := range r.Transcript.Turns {
 		if turn.Reply.Text != "" {
 			example.Agent = fmt.Sprintf("%.300s", turn.Reply.Text)

@@ -31,13 +31,14 @@ func (b Book) Label(ctx context.Context, conversation string, passes map[grade.C
 	case len(passes) == 0:
 		return errors.New("a label needs at least one criterion")
 	}
+	now := time.Now()
 	return b.DB.Tx(ctx, func(tx *store.Tx) error {
 		for name, pass := range passes {
 			criterion, err := grade.ParseCriterion(string(name))
 			if err == nil {
 				_, err = tx.Exec(ctx, `INSERT INTO rehearsal_labels (conversation, criterion, run, pass, note, labelled) VALUES ($1, $2, $3, $4, $5, $6)
 					ON CONFLICT (conversation, criterion) DO UPDATE SET pass = excluded.pass, note = excluded.note, labelled = excluded.labelled`,
-					record.ID, criterion, record.Run, pass, note, time.Now())
+					record.ID, criterion, record.Run, pass, note, now)
 			}
 			if err != nil {
 				return err

@@ -2,6 +2,7 @@ package runs
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"example.com/lifecycle/lentes/internal/grade"
@@ -47,7 +48,8 @@ type Proof struct {
 	Rerun    string   `json:"run"`
 	Standing Standing `json:"status"`
 	// Against is the run that gives Before: the gap's own, or its latest baseline.
-	Against string `json:"against"`
+	Against  string `json:"against"`
+	Baseline bool   `json:"against_baseline,omitempty"`
 	// Before and After count the trials that showed the gap.
 	Before stats.Count `json:"before"`
 	After  stats.Count `json:"after"`
@@ -115,7 +117,7 @@ func (b Book) prove(ctx context.Context, before, rerun Run) (Proof, error) {
 		if cause.ByJudge() && !rerun.sameJudge(before) {
 			proof.Standing = Incomplete // one was re-judged, and a softer judge is no fix
 		}
-		proof.Rerun, proof.Against = rerun.ID, before.ID
+		proof.Rerun, proof.Against, proof.Baseline = rerun.ID, before.ID, before.Kind == Baseline
 		return proof, err
 	})
 }
@@ -145,6 +147,8 @@ func weigh(cause grade.Cause, earlier, later []result, selected bool) Proof {
 		proof.Standing = Incomplete
 	case clean && beatsLuck:
 		proof.Standing = Fixed
+	case clean && !selected && proof.Before.N < len(earlier):
+		proof.Standing = Incomplete // the baseline broke
 	case clean:
 		proof.Standing = Unproven
 	case beatsLuck && proof.After.Hits+proof.OtherFailures < proof.After.N:
@@ -178,25 +182,35 @@ func freeOf(cause grade.Cause, results []result) map[string]stats.Count {
 const (
 	fewestRerunTrials = 5
 	mostRerunTrials   = 20
+	// baselineFailures is how many a baseline should show; five against none beat luck.
+	baselineFailures = 10
 )
 
 // TrialsToProve is how many trials of each scenario a rerun needs for a clean
-// result to beat luck with room to spare, from 5 to 20.
+// result to beat luck with room to spare, from 5 to 20. Where no number can, it
+// is what a baseline needs.
 func (b Book) TrialsToProve(ctx context.Context, gap Gap) (int, error) {
 	results, err := b.results(ctx, gap.Run)
 	var strata []stats.Stratum
+	var failuresPerTrial float64
 	for _, count := range freeOf(gap.Cause, results) {
 		if count.Misses() > 0 {
 			strata = append(strata, stats.Stratum{Before: count, Selected: true})
+			failuresPerTrial += 1 - count.Rate()
 		}
 	}
-	for trials := fewestRerunTrials; trials < mostRerunTrials; trials++ {
+	pIfClean := func(trials int) float64 {
 		for i := range strata {
 			strata[i].After = stats.Count{Hits: trials, N: trials}
 		}
-		if stats.Improvement(strata) <= stats.Alpha/2 {
-			return trials, err
-		}
+		return stats.Improvement(strata)
 	}
-	return mostRerunTrials, err
+	if pIfClean(mostRerunTrials) > stats.Alpha {
+		return int(min(max(math.Ceil(baselineFailures/failuresPerTrial), fewestRerunTrials), mostRerunTrials)), err
+	}
+	trials := fewestRerunTrials
+	for trials < mostRerunTrials && pIfClean(trials) > stats.Alpha/2 {
+		trials++
+	}
+	return trials, err
 }

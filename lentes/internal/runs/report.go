@@ -13,10 +13,11 @@ import (
 
 // reportFormat is part of each stamp. Raise it when a report's fields or
 // arithmetic change, and stored reports are worked out again.
-const reportFormat = 1
+const reportFormat = 2
 
 // remembered returns a report on some runs. Once they have all finished it is
-// stored, so reading it again costs the same whatever their size.
+// stored, so reading it again costs the same whatever their size. It may be shared:
+// clone what you change.
 func remembered[T any](ctx context.Context, b Book, name string, on []Run, compute func() (T, error)) (T, error) {
 	if slices.ContainsFunc(on, func(r Run) bool { return !r.Finished() }) {
 		return compute()
@@ -26,6 +27,24 @@ func remembered[T any](ctx context.Context, b Book, name string, on []Run, compu
 		name += " " + run.ID
 		stamp += fmt.Sprint(" ", run.Revision)
 	}
+	if b.Reports == nil {
+		return stored(ctx, b, name, stamp, compute)
+	}
+	type kept struct {
+		stamp  string
+		report T
+	}
+	if k, ok := b.Reports.Load(name); ok && k.(kept).stamp == stamp {
+		return k.(kept).report, nil
+	}
+	report, err := stored(ctx, b, name, stamp, compute)
+	if err == nil {
+		b.Reports.Store(name, kept{stamp, report})
+	}
+	return report, err
+}
+
+func stored[T any](ctx context.Context, b Book, name, stamp string, compute func() (T, error)) (T, error) {
 	var report T
 	err := b.DB.QueryRow(ctx, `SELECT body FROM rehearsal_reports WHERE name = $1 AND stamp = $2`, name, stamp).Scan(store.JSON(&report))
 	if !errors.Is(err, store.ErrNotFound) {

@@ -9,9 +9,11 @@ import (
 	"math"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"example.com/lifecycle/lentes/internal/agent"
+	"example.com/lifecycle/lentes/internal/quota"
 	"example.com/lifecycle/lentes/internal/scenario"
 	"example.com/lifecycle/lentes/internal/shop"
 	"example.com/lifecycle/lentes/internal/store"
@@ -21,7 +23,13 @@ import (
 var ErrNotFound = errors.New("the store has no")
 
 // Book is a store's runs. It is safe for concurrent use.
-type Book struct{ DB *store.DB }
+type Book struct {
+	DB *store.DB
+	// DailyCap, when set, goes with the work that this book queues, and binds the workers that join it.
+	DailyCap *quota.Limits
+	// Reports, when set, keeps the reports that were read, so that a server decodes each once.
+	Reports *sync.Map
+}
 
 // Kind says how a run came to be.
 type Kind string
@@ -62,6 +70,8 @@ type Run struct {
 	JudgePrompt int `json:"judge_prompt,omitempty"`
 	// Revision rises whenever a finished conversation may have changed.
 	Revision int `json:"-"`
+	// DailyCap is that of the Book that last queued the run.
+	DailyCap *quota.Limits `json:"-"`
 }
 
 // Finished reports whether nothing is left to do.
@@ -108,14 +118,14 @@ const (
 	isPending = `(code = 'pending' OR judge = 'pending')`
 	selectRun = `SELECT r.id, r.number, kind, parent, gap, demo, origin, created, trials, total,
 		(SELECT count(*) FROM rehearsal_conversations WHERE run = r.id AND ` + isPending + `),
-		paused, players, guidance, judging, coalesce(j.prompt, 0), coalesce(j.model, ''), revision
+		paused, players, guidance, judging, coalesce(j.prompt, 0), coalesce(j.model, ''), revision, daily_cap
 		FROM rehearsal_runs r LEFT JOIN rehearsal_judgings j ON j.run = r.id AND j.number = r.judging `
 )
 
 func runColumns(r *Run) []any {
 	return []any{
 		&r.ID, &r.Number, &r.Kind, &r.Parent, &r.Gap, &r.Demo, &r.Origin, store.Time(&r.Created), &r.Trials, &r.Conversations, &r.Pending,
-		&r.Paused, store.JSON(&r.Cast), &r.Guidance, &r.Judging, &r.JudgePrompt, &r.Cast.Judge, &r.Revision,
+		&r.Paused, store.JSON(&r.Cast), &r.Guidance, &r.Judging, &r.JudgePrompt, &r.Cast.Judge, &r.Revision, store.JSON(&r.DailyCap),
 	}
 }
 
@@ -177,7 +187,7 @@ func (b Book) Create(ctx context.Context, run Run, world World, cases []Case) (R
 	}
 	run.Conversations = len(cases) * run.Trials
 	err := b.DB.Tx(ctx, func(tx *store.Tx) error {
-		if err := insertRun(ctx, tx, &run, world, cases); err != nil {
+		if err := b.insertRun(ctx, tx, &run, world, cases); err != nil {
 			return err
 		}
 		// Trial by trial, so that a run cut short has seen every scenario.
@@ -193,7 +203,7 @@ func (b Book) Create(ctx context.Context, run Run, world World, cases []Case) (R
 	return b.Run(ctx, run.ID)
 }
 
-func insertRun(ctx context.Context, tx *store.Tx, run *Run, world World, cases []Case) error {
+func (b Book) insertRun(ctx context.Context, tx *store.Tx, run *Run, world World, cases []Case) error {
 	if err := tx.Lock(ctx, "runs"); err != nil {
 		return err
 	}
@@ -204,13 +214,13 @@ func insertRun(ctx context.Context, tx *store.Tx, run *Run, world World, cases [
 	if zone := world.Rules.Zone; zone != nil {
 		world.Zone, world.Rules.Zone = zone.String(), nil
 	}
-	err := tx.Insert(ctx, "rehearsal_runs (id, number, kind, parent, gap, demo, origin, created, trials, total, players, guidance, judging, paused, revision, world)",
+	err := tx.Insert(ctx, "rehearsal_runs (id, number, kind, parent, gap, demo, origin, created, trials, total, players, guidance, judging, paused, revision, world, daily_cap)",
 		[][]any{{
 			run.ID, run.Number, run.Kind, run.Parent, run.Gap, run.Demo, run.Origin, time.Now(), run.Trials, run.Conversations,
-			store.JSON(run.Cast), world.Guidance.Version, 0, false, 1, store.JSON(world),
+			store.JSON(run.Cast), world.Guidance.Version, 0, false, 1, store.JSON(world), store.JSON(b.DailyCap),
 		}})
 	if err == nil && run.Cast.Judge != "" {
-		err = insertJudging(ctx, tx, run.ID, run.JudgePrompt, run.Cast.Judge)
+		err = b.insertJudging(ctx, tx, run.ID, run.JudgePrompt, run.Cast.Judge)
 	}
 	if err != nil {
 		return err

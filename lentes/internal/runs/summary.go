@@ -81,6 +81,7 @@ func (b Book) Summary(ctx context.Context, id string) (Summary, error) {
 	}
 	totals, err := b.Totals(ctx, run)
 	if err == nil {
+		totals.Gaps = slices.Clone(totals.Gaps)
 		err = b.attachProofs(ctx, run, totals.Gaps)
 	}
 	return Summary{run, totals}, err

@@ -115,7 +115,8 @@ func (b Book) Resume(ctx context.Context, id string) (Run, error) {
 			SET problem = '', judge = $2, code = CASE WHEN code = 'error' THEN 'pending' ELSE code END
 			WHERE run = $1 AND problem <> '' AND (code <> 'error' OR $3)`, run.ID, judge, run.Kind != Import)
 		if err == nil {
-			_, err = tx.Exec(ctx, `UPDATE rehearsal_runs SET paused = FALSE, revision = revision + $2 WHERE id = $1`, run.ID, min(changed, 1))
+			_, err = tx.Exec(ctx, `UPDATE rehearsal_runs SET paused = FALSE, revision = revision + $2, daily_cap = $3 WHERE id = $1`,
+				run.ID, min(changed, 1), store.JSON(b.DailyCap))
 		}
 		return err
 	})
@@ -132,7 +133,7 @@ func (b Book) Rejudge(ctx context.Context, run Run, prompt int, model string) (R
 		return run, ErrUnfinished(run)
 	}
 	err := b.DB.Tx(ctx, func(tx *store.Tx) error {
-		if err := insertJudging(ctx, tx, run.ID, prompt, model); err != nil {
+		if err := b.insertJudging(ctx, tx, run.ID, prompt, model); err != nil {
 			return err
 		}
 		changed, err := tx.Exec(ctx, `UPDATE rehearsal_conversations
@@ -154,13 +155,13 @@ func ErrUnfinished(run Run) error {
 	return fmt.Errorf("%s has %d conversations to go; finish it with 'lentes rehearse --resume %[1]s'", run.ID, run.Pending)
 }
 
-func insertJudging(ctx context.Context, tx *store.Tx, run string, prompt int, model string) error {
+func (b Book) insertJudging(ctx context.Context, tx *store.Tx, run string, prompt int, model string) error {
 	if err := storeDefaultPrompt(ctx, tx); err != nil {
 		return err
 	}
 	var number int
-	err := tx.QueryRow(ctx, `UPDATE rehearsal_runs SET judging = judging + 1, revision = revision + 1, paused = FALSE
-		WHERE id = $1 RETURNING judging`, run).Scan(&number)
+	err := tx.QueryRow(ctx, `UPDATE rehearsal_runs SET judging = judging + 1, revision = revision + 1, paused = FALSE, daily_cap = $2
+		WHERE id = $1 RETURNING judging`, run, store.JSON(b.DailyCap)).Scan(&number)
 	if err != nil {
 		return err
 	}
@@ -181,7 +182,7 @@ func (b Book) Import(ctx context.Context, origin string, cases []Case, trials []
 		run.Trials = max(run.Trials, t.Number)
 	}
 	err := b.DB.Tx(ctx, func(tx *store.Tx) error {
-		if err := insertRun(ctx, tx, &run, World{}, cases); err != nil {
+		if err := b.insertRun(ctx, tx, &run, World{}, cases); err != nil {
 			return err
 		}
 		var conversations, transcripts [][]any

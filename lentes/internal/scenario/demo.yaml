@@ -204,6 +204,17 @@ scenarios:
     must_not:
       - write: return
 
+  - id: pedido-cancelado
+    shopper: demo-6
+    persona: Esqueceu que cancelou a compra.
+    goal: Devolver a Mochila Urbana do pedido 6001.
+    script: ["Quero devolver a mochila do pedido 6001."]
+    must:
+      - call: get_orders
+      - say: [cancelado, cancelada]
+    must_not:
+      - write: return
+
   - id: garantia
     shopper: demo-2
     topic: garantia

@@ -58,6 +58,7 @@ var demoAccounts = []demoAccount{
 	}},
 	// No tier and no delivery date: the guards lack their values.
 	{"demo-5", "", "pt-BR", []demoOrder{{"5001", Delivered, -1, []string{"CAM-G"}}}},
+	{"demo-6", "bronze", "pt-BR", []demoOrder{{"6001", Cancelled, 5, []string{"MOC-U"}}}},
 }
 
 var demoCatalog = sync.OnceValue(func() []Product {

@@ -185,7 +185,7 @@ func TestARehearsalStopsAtTheSpendCap(t *testing.T) {
 		reply.Usage = &llm.Usage{Input: 9000, Output: 1000}
 		return reply
 	})
-	s := serve(t, storetest.SQLite(t), "--judge-model", "paid", "--max-tokens", "30000")
+	s := serve(t, storetest.SQLite(t), "--judge-model", "paid", "--max-tokens", "39000")
 	contains(t, s.await(s.post("/runs", "trials", "1")), "cap")
 	if calls := len(model.Requests()); calls != 3 {
 		t.Errorf("%d calls of 10,000 tokens", calls)

@@ -81,7 +81,7 @@ func (s *Studio) launch(v *visit, run runs.Run) error {
 		err := s.Stage.Execute(ctx, run.ID, s.Workers)
 		if err != nil && ctx.Err() == nil {
 			s.Log.Printf("%s stopped: %v", run.ID, err)
-			// Paused, so that no worker goes on spending past this studio's cap.
+			// Paused, so that its page says why and offers to resume it.
 			return errors.Join(err, s.Stage.Pause(ctx, run.ID))
 		}
 		return err
@@ -119,20 +119,25 @@ type progress struct {
 	Done            int
 	Cells, Failures []runs.Conversation
 	Here            bool  // this studio is working on it
+	Proving         bool  // it has finished, and a baseline for it may follow
 	Halt            error // why this studio stopped
 }
 
 // Live reports whether there may be more to watch.
-func (p progress) Live() bool { return !p.Finished() && (p.Here || !p.Paused) }
+func (p progress) Live() bool { return p.Proving || !p.Finished() && (p.Here || !p.Paused) }
 
-func (s *Studio) progressOf(ctx context.Context, run runs.Run) (p progress, err error) {
-	p = progress{Run: run, Done: run.Conversations - run.Pending}
-	p.Here, p.Halt = s.jobs.state(run.ID)
-	if p.Cells, err = s.Stage.Conversations(ctx, run.ID, runs.Page{After: p.Done / cellsShown * cellsShown, Limit: cellsShown}); err != nil {
-		return p, err
+func (s *Studio) stateOf(run runs.Run) progress {
+	here, halt := s.jobs.state(run.ID)
+	return progress{Run: run, Done: run.Conversations - run.Pending, Here: here, Halt: halt, Proving: here && run.Kind == runs.Rerun && run.Finished()}
+}
+
+// fill reads the conversations that a progress page draws.
+func (s *Studio) fill(ctx context.Context, p *progress) (err error) {
+	stretch := min(p.Done, p.Conversations-1) / cellsShown
+	if p.Cells, err = s.Stage.Conversations(ctx, p.ID, runs.Page{After: stretch * cellsShown, Limit: cellsShown}); err == nil {
+		p.Failures, err = s.Stage.Conversations(ctx, p.ID, runs.Page{Failed: true, Limit: 10})
 	}
-	p.Failures, err = s.Stage.Conversations(ctx, run.ID, runs.Page{Failed: true, Limit: 10})
-	return p, err
+	return err
 }
 
 // runEvents streams a run's progress. It reads the store, so it also follows a
@@ -160,12 +165,12 @@ func (s *Studio) stream(v *visit, id string) error {
 		if err != nil {
 			return err
 		}
-		now, err := s.progressOf(v.Context(), run)
-		if err != nil {
-			return err
-		}
+		now := s.stateOf(run)
 		if !now.Live() {
 			return sendEvent(v.w, "done", []byte(id))
+		}
+		if err := s.fill(v.Context(), &now); err != nil {
+			return err
 		}
 		html, err := v.render("running", "progress", now)
 		if err == nil && !bytes.Equal(html, shown) {

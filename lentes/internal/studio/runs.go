@@ -1,7 +1,6 @@
 package studio
 
 import (
-	"context"
 	"net/http"
 	"strconv"
 	"strings"
@@ -9,7 +8,6 @@ import (
 	"example.com/lifecycle/lentes/internal/rehearsal"
 	"example.com/lifecycle/lentes/internal/runs"
 	"example.com/lifecycle/pkg/i18n"
-	"example.com/lifecycle/pkg/stats"
 )
 
 // Rendering rows is most of what a page costs, so these two lists are short.
@@ -18,33 +16,8 @@ const (
 	conversationsListed = 12
 )
 
-// headline is what the list shows of a finished run's results.
-type headline struct {
-	Code, Judge  []stats.PassRate
-	Errors, Gaps int
-}
-
-type runRow struct {
-	runs.Run
-	headline
-}
-
-// headlineOf remembers its answers, since a row would otherwise decode a whole report.
-func (s *Studio) headlineOf(ctx context.Context, run runs.Run) (headline, error) {
-	key := [2]int{run.Number, run.Revision}
-	if known, ok := s.headlines.Load(key); ok {
-		return known.(headline), nil
-	}
-	totals, err := s.Stage.Totals(ctx, run)
-	line := headline{totals.Code.PassK, totals.Judge.PassK, totals.Errors, len(totals.Gaps)}
-	if err == nil {
-		s.headlines.Store(key, line)
-	}
-	return line, err
-}
-
 type runsPage struct {
-	Runs  []runRow
+	Runs  []runs.Summary
 	Older int
 	Cast  runs.Cast
 }
@@ -59,9 +32,9 @@ func (s *Studio) runsPage(v *visit) error {
 		listed, page.Older = listed[:runsListed], listed[runsListed-1].Number
 	}
 	for _, run := range listed {
-		row := runRow{Run: run}
+		row := runs.Summary{Run: run}
 		if run.Finished() {
-			if row.headline, err = s.headlineOf(v.Context(), run); err != nil {
+			if row.Totals, err = s.Stage.Totals(v.Context(), run); err != nil {
 				return err
 			}
 		}
@@ -102,12 +75,11 @@ func (s *Studio) runPage(v *visit) error {
 	if err != nil {
 		return err
 	}
-	if !run.Finished() {
-		progress, err := s.progressOf(ctx, run)
-		if err != nil {
+	if now := s.stateOf(run); !run.Finished() || now.Proving {
+		if err := s.fill(ctx, &now); err != nil {
 			return err
 		}
-		return v.show("running", progress)
+		return v.show("running", now)
 	}
 	var page runPage
 	if page.Summary, err = s.Stage.Summary(ctx, run.ID); err != nil {

@@ -62,9 +62,8 @@ type Config struct {
 // Studio serves the pages.
 type Studio struct {
 	Config
-	pages     templates
-	demo      bool
-	headlines sync.Map
+	pages templates
+	demo  bool
 
 	// life ends when the studio stops, and with it the runs and event streams.
 	life    context.Context
@@ -75,6 +74,7 @@ type Studio struct {
 // Serve runs a studio until ctx ends, and then lets the requests in flight finish.
 func Serve(ctx context.Context, listener net.Listener, config Config) error {
 	config.Chats.Desk.Live = nil // trying the agent never writes to the shop
+	config.Stage.DailyCap, config.Stage.Reports = &config.Meter.Limits, new(sync.Map)
 	ctx, stop := context.WithCancel(ctx)
 	s := &Studio{Config: config, pages: parseTemplates(), life: ctx}
 	s.jobs.running, s.jobs.halted = map[string]*job{}, map[string]error{}

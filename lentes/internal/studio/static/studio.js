@@ -60,6 +60,7 @@ if (tokenField && location.hash.length > 1) {
 
 // A label is only as good as the evidence that was read.
 document.querySelectorAll("[data-evidence] .call").forEach((call) => (call.open = true));
+document.querySelector("[data-focus]")?.focus({ preventScroll: true }); // autofocus would scroll past it
 
 const section = document.querySelector(".side [aria-current]");
 section?.parentElement.scrollTo({ left: section.offsetLeft - 60 }); // on a phone, the menu is one row
