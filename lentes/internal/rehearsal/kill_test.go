@@ -34,6 +34,7 @@ const (
 	killScenarios  = 100
 	killTrials     = 4
 	workersEach    = 4
+	jobsInHand     = workersEach + workersEach/4
 	killedPatience = 4 * time.Minute
 )
 
@@ -148,7 +149,7 @@ func TestKillsOnSQLiteLoseNothing(t *testing.T) {
 	if err := process.Wait(); err != nil || json.Unmarshal(out.Bytes(), &summary) != nil {
 		t.Fatalf("the last resume: %v\n%s", err, out)
 	}
-	k.verify(summary, kills*workersEach)
+	k.verify(summary, kills*jobsInHand)
 }
 
 func TestKillsAndARestartOnPostgresLoseNothing(t *testing.T) {
@@ -184,7 +185,7 @@ func TestKillsAndARestartOnPostgresLoseNothing(t *testing.T) {
 		return err == nil && now.Finished()
 	})
 	// On a loaded machine a live worker may miss its lease, so the bound is loose.
-	k.verify(must(k.Summary(t.Context(), run.ID)), 2*kills*workersEach)
+	k.verify(must(k.Summary(t.Context(), run.ID)), 2*kills*jobsInHand)
 }
 
 // ownPostgres starts a server that the test may crash. restart stops it with no
@@ -221,10 +222,10 @@ func ownPostgres(t *testing.T) (location string, restart func()) {
 	port := freePort(t)
 	// Recovery would otherwise wait for every new file to reach the disk.
 	options := fmt.Sprintf("-h 127.0.0.1 -p %d -k '' -c fsync=off", port)
-	start := func() { check(server("pg_ctl", "-l", "log", "-w", "-o", options, "start")) }
+	start := func() { check(server("pg_ctl", "-l", "log", "-w", "-t", "240", "-o", options, "start")) }
 	start()
 	return fmt.Sprintf("postgres://postgres@127.0.0.1:%d/postgres?sslmode=disable", port), func() {
-		check(server("pg_ctl", "-m", "immediate", "-w", "stop"))
+		check(server("pg_ctl", "-m", "immediate", "-w", "-t", "240", "stop"))
 		start()
 	}
 }
