@@ -1,6 +1,7 @@
 package journey
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -28,7 +29,7 @@ func isJourney(n *yamldoc.Node) bool {
 // is ErrOtherContent only when nothing in the file suggests that a journey was meant.
 func notAJourney(n *yamldoc.Node, all []*yamldoc.Node) error {
 	for _, pair := range n.Pairs {
-		if inner := pair.Value.List(); slices.ContainsFunc(inner, isJourney) && holdsPartOfJourney(pair.Value) {
+		if wrapsJourney(pair) {
 			return pair.Pos.Errorf(
 				"há uma jornada sob `%s`; ponha suas chaves no topo do arquivo, ou liste-a sob `journeys`",
 				"there is a journey under `%s`; put its keys at the top of the file, or list it under `journeys`", pair.Key)
@@ -37,53 +38,50 @@ func notAJourney(n *yamldoc.Node, all []*yamldoc.Node) error {
 	err := n.Pos.Errorf(
 		"isto não é uma jornada: esperava chaves como id, audience e steps",
 		"this is not a journey: expected keys such as id, audience and steps")
-	if slices.ContainsFunc(all, func(n *yamldoc.Node) bool { return isJourney(n) || startsLikeJourney(n) || holdsPartOfJourney(n) }) {
+	if slices.ContainsFunc(all, func(n *yamldoc.Node) bool { return isJourney(n) || isGarbled(n) }) {
 		return err
 	}
 	return errors.Join(err, ErrOtherContent)
 }
 
-// startsLikeJourney sees a journey that was cut short, or whose top keys are misspelt or translated.
-func startsLikeJourney(n *yamldoc.Node) bool {
+// wrapsJourney sees a journey, a list of them or a mapping of them under a key.
+// One that lies deeper is only being quoted, as in the record of a run.
+func wrapsJourney(p yamldoc.Pair) bool {
+	return slices.ContainsFunc(p.Value.List(), hasJourneyParts) ||
+		slices.ContainsFunc(p.Value.Pairs, func(inner yamldoc.Pair) bool { return hasJourneyParts(inner.Value) })
+}
+
+// isGarbled sees a journey that was cut short, or whose keys are misspelt or translated.
+func isGarbled(n *yamldoc.Node) bool {
 	if n.Kind != yamldoc.Map { // `id:welcome`, with no space, is one text
 		return true
 	}
-	return slices.ContainsFunc(n.Pairs, func(p yamldoc.Pair) bool {
+	return hasJourneyParts(n) || slices.ContainsFunc(n.Pairs, func(p yamldoc.Pair) bool {
 		key := textfile.Fold(p.Key)
-		if _, known := statuses.parse(p.Value.Text); known && key == "status" {
-			return true
+		if p.Value.Kind == yamldoc.Scalar {
+			_, known := statuses.parse(p.Value.Text)
+			return known && key == "status"
 		}
-		_, near := suggest.Nearest(key, []string{"audience", "journey", "journeys", "jornada", "jornadas", "success_metric"})
+		_, near := suggest.Nearest(key, []string{"audience", "journey", "jornada"})
 		return near && len(key) > len("audio") || slices.Contains([]string{"step", "stpes", "setps", "passos", "etapas", "publico"}, key)
 	})
 }
 
-// strayedSteps sees a list of steps under a key that the format lacks.
-func strayedSteps(p yamldoc.Pair) bool {
-	return journeyKeys().index(strings.ToLower(p.Key)) < 0 && !p.Extension() && slices.ContainsFunc(p.Value.Items, func(item *yamldoc.Node) bool {
-		return item.Get("channel") != nil || item.Get("canal") != nil
+// hasJourneyParts reports whether a mapping holds an audience or, under any key, steps.
+func hasJourneyParts(n *yamldoc.Node) bool {
+	audience := n.Get("audience")
+	return audience.Get("segment") != nil || audience.Get("filters") != nil || audience.Get("suppression") != nil ||
+		slices.ContainsFunc(n.Pairs, listsSteps)
+}
+
+func listsSteps(p yamldoc.Pair) bool {
+	return slices.ContainsFunc(p.Value.Items, func(item *yamldoc.Node) bool {
+		kind, _ := cmp.Or(item.Get("type"), item.Get("tipo")).Str() // what is no text is no type
+		return slices.Contains([]string{"message", "mensagem", "delay", "espera"}, textfile.Fold(kind))
 	})
 }
 
-// holdsPartOfJourney looks at any depth for what only a journey says.
-func holdsPartOfJourney(n *yamldoc.Node) bool {
-	return slices.ContainsFunc(n.Items, holdsPartOfJourney) || slices.ContainsFunc(n.Pairs, func(p yamldoc.Pair) bool {
-		switch textfile.Fold(p.Key) {
-		case "success_metric", "respects_quiet_hours", "reentry", "estimated_size", "after_days":
-			return true
-		case "audience", "audiencia":
-			if p.Value.Get("segment") != nil || p.Value.Get("filters") != nil || p.Value.Get("suppression") != nil {
-				return true
-			}
-		case "channel", "canal":
-			if _, known := channels.parse(p.Value.Text); known {
-				return true
-			}
-		case "type", "tipo":
-			if slices.Contains([]string{"message", "mensagem", "delay", "espera"}, textfile.Fold(p.Value.Text)) {
-				return true
-			}
-		}
-		return holdsPartOfJourney(p.Value)
-	})
+// strayedSteps sees steps under a key that the format lacks.
+func strayedSteps(p yamldoc.Pair) bool {
+	return journeyKeys().index(strings.ToLower(p.Key)) < 0 && !p.Extension() && listsSteps(p)
 }

@@ -1,6 +1,7 @@
 package audience
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 )
@@ -30,7 +31,7 @@ func (x *Index) Overlapping() []Group {
 // outermost drops each group that is inside another. A group that holds this
 // one's seed has its own seed in this seed's row, so only those are tried.
 func (x *Index) outermost(groups []Group) []Group {
-	slices.SortStableFunc(groups, func(a, b Group) int { return b.Size - a.Size })
+	slices.SortFunc(groups, func(a, b Group) int { return cmp.Or(b.Size-a.Size, a.Seed-b.Seed) })
 	kept := make([]bitset, len(x.rows)) // by seed
 	seeds, candidates := newBitset(len(x.rows)), newBitset(len(x.rows))
 	return slices.DeleteFunc(groups, func(g Group) bool {

@@ -9,6 +9,7 @@ import (
 
 	"example.com/lifecycle/lifecycle-lint/internal/diff"
 	"example.com/lifecycle/lifecycle-lint/internal/gitrev"
+	"example.com/lifecycle/lifecycle-lint/internal/parallel"
 	"example.com/lifecycle/lifecycle-lint/internal/report"
 	"example.com/lifecycle/lifecycle-lint/lint"
 	"example.com/lifecycle/pkg/cmdline"
@@ -52,18 +53,21 @@ func compare(c *cli.Context) error {
 	if len(paths) == 0 {
 		paths = []string{"."}
 	}
-	var sides [2]*lint.Input
-	for i, version := range versions {
-		if onDisk[version] {
-			sides[i], err = lint.Load(c.Context, []string{version}, config.Exclude...)
+	var errs [2]error
+	sides := parallel.Map(2, func(i int) (side *lint.Input) {
+		if onDisk[versions[i]] {
+			side, errs[i] = lint.Load(c.Context, versions[i:i+1], config.Exclude...)
 		} else {
-			sides[i], err = loadRevision(c, version, paths, config)
+			side, errs[i] = loadRevision(c, versions[i], paths, config)
 		}
-		if err != nil {
-			return err
+		return side
+	})
+	for i, side := range sides {
+		if errs[i] != nil {
+			return errs[i]
 		}
-		if reportGaps(c, sides[i]) != nil { // its journeys would show as added or removed
-			return fmt.Errorf("%s has files that cannot be read", version)
+		if reportGaps(c, side) != nil { // its journeys would show as added or removed
+			return fmt.Errorf("%s has files that cannot be read", versions[i])
 		}
 	}
 	if len(sides[0].Journeys)+len(sides[1].Journeys) == 0 {

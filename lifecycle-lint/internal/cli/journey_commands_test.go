@@ -15,6 +15,7 @@ import (
 	"github.com/owenrumney/go-sarif/v3/pkg/report/v210/sarif"
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
+	"example.com/lifecycle/pkg/journey"
 	"example.com/lifecycle/pkg/llm/llmtest"
 	"example.com/lifecycle/pkg/testenv"
 	"example.com/lifecycle/pkg/textfile"
@@ -103,6 +104,8 @@ func TestNoJourneySlipsThroughAFolder(t *testing.T) {
 		"slip.yalm":        {"id: bare", 1, "L001"},
 		"wrapped.json":     {`{"journey": {"id": "x", "steps": [{"type": "delay"}]}}`, 2, "L000"},
 		"half.json":        {`{"name": "x", "acoes": [{"type": "time-delay"}]}`, 2, "L000"},
+		"schema.json":      {string(journey.Schema()), 0, "not journeys"},
+		"record.json":      {`{"jornada": "j.yaml", "chamadas": [{"arguments": {"id": "x", "steps": [{"type": "delay"}]}}]}`, 0, "not journeys"},
 		"package.json":     {`{"name": "n8n-nodes-shop", "version": "1"}`, 0, "not journeys"},
 		"ci.yaml":          {"jobs: {test: {steps: [{run: make}]}}\nauth: {audience: api}\naudio: on", 0, "not journeys"},
 	} {

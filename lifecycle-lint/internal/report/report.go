@@ -112,8 +112,8 @@ func (a *Audit) note(n journey.Note) string {
 // stream renders n pieces on all cores, and writes them in order. Each buffer takes
 // a run of pieces and is used again, so a long report is never held whole.
 func stream(w io.Writer, n int, render func(out *bytes.Buffer, i int)) error {
-	const run = 16
 	buffers := make([]bytes.Buffer, 8*runtime.GOMAXPROCS(0))
+	run := min(16, 1+n/len(buffers))
 	for start := 0; start < n; start += run * len(buffers) {
 		runs := min(len(buffers), (n-start+run-1)/run)
 		for _, out := range parallel.Map(runs, func(b int) *bytes.Buffer {

@@ -79,7 +79,7 @@ func reportTogether(p *Portfolio, group audience.Group) {
 			phrase.Messages(sum.Messages), phrase.Pressure(sum.Pressure, sum.UpperBound), phrase.Weight(p.Config.MaxWeeklyPressure)),
 		Witness: func(lang i18n.Lang) (lines []string) {
 			for _, i := range shown {
-				m := &members[i]
+				m := members[i]
 				lines = append(lines, lang.T("%s, pressão %s:", "%s, pressure %s:", m.ID, phrase.Pressure(m.Peak.Pressure, m.Peak.UpperBound)))
 				lines = append(lines, witness(lang, &m.Peak, mostSends, weights)...)
 			}

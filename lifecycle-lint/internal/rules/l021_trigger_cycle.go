@@ -48,12 +48,12 @@ steps:
 // triggers links journeys through events, so that many on one event make few edges.
 // The first vertices are the journeys, and the rest the events that start one.
 type triggers struct {
-	members []Member
+	members []*Member
 	next    [][]int
 	causes  [][]*journey.Step // of each journey's edges; nil when it is the journey's own end
 }
 
-func newTriggers(members []Member) *triggers {
+func newTriggers(members []*Member) *triggers {
 	g := &triggers{members: members, next: make([][]int, len(members)), causes: make([][]*journey.Step, len(members))}
 	events := map[string]int{}
 	for i, m := range members {

@@ -12,7 +12,7 @@ import (
 // Portfolio is one rule looking at all the journeys that it applies to.
 type Portfolio struct {
 	reporter
-	Members []Member
+	Members []*Member
 
 	overlaps *overlaps
 	named    int // journeys listed in findings so far
@@ -30,14 +30,14 @@ func (p *Portfolio) Report(j *journey.Journey, d Defect) { p.report(j, d) }
 // overlaps is an audience index of the members, heaviest first.
 type overlaps struct {
 	*audience.Index
-	members []Member
+	members []*Member
 }
 
 // audiences builds the index once, for the rules on live journeys that share it.
 func (p *Portfolio) audiences() *overlaps {
 	if p.overlaps == nil {
 		members := slices.Clone(p.Members)
-		slices.SortStableFunc(members, func(a, b Member) int {
+		slices.SortStableFunc(members, func(a, b *Member) int {
 			return cmp.Or(cmp.Compare(b.Peak.Pressure, a.Peak.Pressure), cmp.Compare(a.ID, b.ID))
 		})
 		journeys := make([]*journey.Journey, len(members))

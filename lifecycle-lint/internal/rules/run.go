@@ -15,7 +15,7 @@ import (
 // Run applies the enabled rules to each journey and to all together, and returns the findings in order.
 func Run(journeys []*journey.Journey, config Config) []*finding.Finding {
 	enabled := slices.DeleteFunc(slices.Clone(All), func(r *Rule) bool { return slices.Contains(config.DisabledRules, r.ID) })
-	members := make([]Member, len(journeys))
+	members := make([]*Member, len(journeys))
 	perJourney := parallel.Map(len(journeys), func(i int) []*finding.Finding {
 		p := newPass(journeys[i], &config)
 		for _, p.rule = range enabled {
@@ -23,14 +23,14 @@ func Run(journeys []*journey.Journey, config Config) []*finding.Finding {
 				p.rule.Check(p)
 			}
 		}
-		members[i] = Member{p.Journey, p.Peak}
+		members[i] = &Member{p.Journey, p.Peak}
 		return p.findings
 	})
 
 	portfolio := &Portfolio{reporter: reporter{Config: &config, findings: slices.Concat(perJourney...)}}
 	for _, portfolio.rule = range enabled {
 		if rule := portfolio.rule; rule.CheckPortfolio != nil {
-			portfolio.Members = slices.DeleteFunc(slices.Clone(members), func(m Member) bool { return !rule.Applies.covers(m.Journey, &config) })
+			portfolio.Members = slices.DeleteFunc(slices.Clone(members), func(m *Member) bool { return !rule.Applies.covers(m.Journey, &config) })
 			rule.CheckPortfolio(portfolio)
 		}
 	}
