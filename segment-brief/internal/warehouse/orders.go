@@ -3,6 +3,7 @@ package warehouse
 import (
 	"context"
 	"database/sql/driver"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -46,20 +47,21 @@ func (b *builder) fromOrders(ctx context.Context) (base, audience string, err er
 	today.c, today.cells, today.taken = &Customers{}, slices.Clone(b.cells), slices.Clone(b.taken)
 	today.addHistory("a.", a.lastDay, "CAST(NULL AS INTEGER)", "CAST(NULL AS BOOLEAN)")
 	b.addHistory("a.then_", cutoff, fmt.Sprint("a.next_day - ", cutoff), "a.next_day IS NULL")
-	base, audience = "FROM "+source.Schema+".__then", "FROM "+source.Schema+".__today"
-	if err := b.db.Store(ctx, source.Schema, "__then", b.db, b.selectFrom(judged)); err != nil {
-		return "", "", err
+	base, audience = b.selectFrom(judged), today.selectFrom(from+" WHERE a.orders > 0")
+	if b.audienceOnly { // too few queries follow to repay storing them
+		return base, audience, nil
 	}
-	return base, audience, b.db.Store(ctx, source.Schema, "__today", b.db, today.selectFrom(from+" WHERE a.orders > 0"))
+	err = errors.Join(b.db.Store(ctx, source.Schema, "__then", b.db, base), b.db.Store(ctx, source.Schema, "__today", b.db, audience))
+	return "FROM " + source.Schema + ".__then", "FROM " + source.Schema + ".__today", err
 }
 
 // reduceOrders adds to the activity the first order's traits, the totals up to the cut-off, which
 // start with then_, and the next_day after it with an order.
 func (b *builder) reduceOrders(ctx context.Context, traits []*source.Column) (a *activity, cutoff int, err error) {
 	cells, aggregates := firstTraits(traits, "TRUE")
-	count := "count(*)"
+	count := "count(CASE WHEN %s THEN 1 END)"
 	if b.roles.Order != nil {
-		cells, count = append(cells, b.roles.Order.SQL()+" AS order_id"), "count(DISTINCT order_id)"
+		cells, count = append(cells, b.roles.Order.SQL()+" AS order_id"), "count(DISTINCT CASE WHEN %s THEN order_id END)"
 	}
 	orders, err := b.activityRows(ctx, cells...)
 	if err != nil {
@@ -68,13 +70,17 @@ func (b *builder) reduceOrders(ctx context.Context, traits []*source.Column) (a 
 	if cutoff, err = b.cutoff(ctx, orders); err != nil {
 		return nil, 0, err
 	}
-	ever := " FILTER (WHERE " + b.isPurchase() + ")"
-	before := fmt.Sprintf(" FILTER (WHERE %s AND day <= %d)", b.isPurchase(), cutoff)
+	early := fmt.Sprint("day <= ", cutoff)
+	if b.audienceOnly { // the engine then works out only once the totals that come to the same
+		early = "TRUE"
+	}
+	// CASE is cheaper than FILTER, which copies the rows for each aggregate.
+	ever, before := b.isPurchase(), b.isPurchase()+" AND "+early
 	a, err = b.reduce(ctx, orders, append(aggregates,
-		count+ever+" AS orders", "max(day)"+ever+" AS last_order",
-		count+before+" AS then_orders", "max(day)"+before+" AS then_last_order",
-		fmt.Sprintf("sum(amount) FILTER (WHERE day <= %d) AS then_monetary", cutoff),
-		fmt.Sprintf("min(day) FILTER (WHERE %s AND day > %d) AS next_day", b.isPurchase(), cutoff))...)
+		fmt.Sprintf(count+" AS orders", ever), "max(CASE WHEN "+ever+" THEN day END) AS last_order",
+		fmt.Sprintf(count+" AS then_orders", before), "max(CASE WHEN "+before+" THEN day END) AS then_last_order",
+		"sum(CASE WHEN "+early+" THEN amount END) AS then_monetary",
+		"min(CASE WHEN "+ever+" AND NOT ("+early+") THEN day END) AS next_day")...)
 	return a, cutoff, err
 }
 
