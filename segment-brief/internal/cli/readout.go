@@ -80,6 +80,9 @@ func measure(c *cli.Context) (*experiment.Readout, error) {
 		return nil, err
 	}
 	options.ForNoModel = true
+	if c.IsSet("arm") {
+		options.Only = []string{c.String("arm")}
+	}
 	data, err := warehouse.Open(c.Context, options)
 	if err != nil {
 		return nil, err

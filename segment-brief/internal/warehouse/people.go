@@ -78,6 +78,9 @@ func (b *builder) addOwn(ctx context.Context, column *source.Column) error {
 		b.leaveOut(column.Name, why)
 		return nil
 	}
+	if b.skips(column) {
+		return nil
+	}
 	local, err := b.people.Column(column.Name)
 	if err != nil {
 		return err

@@ -75,7 +75,7 @@ func (w *Warehouse) hideLateEmails(ctx context.Context, table *source.Table) err
 	var texts []*source.Column
 	var tests []string
 	for _, column := range table.Columns {
-		if column.Kind == engine.Text && !w.privacy.hidden[column] && !lists(w.config.Release, column) {
+		if column.Kind == engine.Text && !w.skips(column) && !w.privacy.hidden[column] && !lists(w.config.Release, column) {
 			texts, tests = append(texts, column), append(tests, "bool_or("+column.SQL()+" LIKE '%@%.%')")
 		}
 	}

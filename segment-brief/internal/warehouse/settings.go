@@ -31,7 +31,7 @@ func (w *Warehouse) readConfig(options Options) (err error) {
 	}
 	w.config.Read = options.Read.Or(w.config.Read)
 	w.config.Release = append(w.config.Release, options.Release...)
-	w.audienceOnly = options.AudienceOnly
+	w.audienceOnly, w.only = options.AudienceOnly, options.Only
 	return nil
 }
 

@@ -51,6 +51,7 @@ type Options struct {
 	ConfigPath   string
 	AudienceOnly bool            // BaseTable will not be read, so no lapse horizon is worked out for it
 	ForNoModel   bool            // no model or query will see the data, so what is hidden from them needs no note
+	Only         []string        // if set, the only columns that will be read besides the id and the outcome
 	Afresh       bool            // look for no config
 	Outcome      string          // COLUMN or COLUMN=VALUE
 	Activity     config.Activity // the Customer, Time and Amount of the orders
@@ -69,6 +70,7 @@ type Warehouse struct {
 	privacy privacy
 
 	audienceOnly bool
+	only         []string
 
 	config     config.File
 	configPath string // "" when the roles were guessed
@@ -172,6 +174,11 @@ func (w *Warehouse) Shape() Shape {
 		return Orders
 	}
 	return Events
+}
+
+// skips reports whether the command said that it will not read a column.
+func (w *Warehouse) skips(column *source.Column) bool {
+	return w.only != nil && !lists(w.only, column) && !w.isID(column) && column != w.roles.Outcome
 }
 
 func people(n int) i18n.Message {
