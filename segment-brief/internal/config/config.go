@@ -51,6 +51,7 @@ type Activity struct {
 	Order       string   `yaml:"order"`        // the order's id, where each row is one of its items
 	AmountOf    string   `yaml:"amount_of"`    // OfOrder or OfRow; "" leaves it to the data
 	NotActivity []string `yaml:"not_activity"` // values of Name that show no life in the customer
+	NotRevenue  []string `yaml:"not_revenue"`  // values of Name whose amount was not paid
 }
 
 // What the amount on an item's row stands for.
@@ -142,8 +143,8 @@ func (f *File) check() error {
 		return fmt.Errorf("table %s needs customer and time: the columns that say who and when", activity.Table)
 	case activity.Table != "" && f.Customers.Table != "" && f.Customers.ID == "":
 		return fmt.Errorf("customers needs an id, to be joined with %s", activity.Table)
-	case activity.Name == "" && len(activity.NotActivity) > 0:
-		return fmt.Errorf("not_activity needs name: the column that holds those values")
+	case activity.Name == "" && len(activity.NotActivity)+len(activity.NotRevenue) > 0:
+		return fmt.Errorf("not_activity and not_revenue need name: the column that holds those values")
 	case activity.AmountOf != "" && activity.AmountOf != OfRow && (activity.AmountOf != OfOrder || activity.Order == ""):
 		return fmt.Errorf("amount_of is row, or order where order names the order's id")
 	case churn.FeatureDays < 1 || churn.FeatureDays > maxFeatureDays:

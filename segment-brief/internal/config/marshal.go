@@ -62,6 +62,7 @@ func (a Activity) entries(nameMeans string) []entry {
 		{"order", text(a.Order), "an order has several rows"},
 		{"amount_of", a.AmountOf, "the amount is repeated on them, and counts once"},
 		{"not_activity", list(a.NotActivity), "these rows do not count"},
+		{"not_revenue", list(a.NotRevenue), "their amounts do not count"},
 	}
 }
 

@@ -2,7 +2,6 @@ package roles
 
 import (
 	"slices"
-	"strings"
 
 	"example.com/lifecycle/segment-brief/internal/config"
 	"example.com/lifecycle/segment-brief/internal/engine"
@@ -12,9 +11,11 @@ import (
 )
 
 // named returns the column that passes and has the earliest of the words in its name, or nil.
+// The plainer name wins a tie: timestamp over original_timestamp.
 func named(table *source.Table, words header.Vocabulary, passes func(*source.Column) bool) (best *source.Column) {
+	rank := func(c *source.Column) int { return 100*words.Rank(c.Name) + len(header.Words(c.Name)) }
 	for _, column := range table.Columns {
-		if rank := words.Rank(column.Name); rank >= 0 && passes(column) && (best == nil || rank < words.Rank(best.Name)) {
+		if words.In(column.Name) && passes(column) && (best == nil || rank(column) < rank(best)) {
 			best = column
 		}
 	}
@@ -57,7 +58,7 @@ func guessCustomers(table *source.Table, id *source.Column, needsOutcome bool) c
 		ID:     nameOf(id),
 		Signup: nameOf(namedOrFirst(table, signups, func(c *source.Column) bool { return isDate(c) && !notSignups.In(c.Name) })),
 		Value: nameOf(named(table, values, func(c *source.Column) bool {
-			return c.Kind == engine.Number && c.Distinct() > 1 && !notAmounts.In(c.Name)
+			return c.Kind == engine.Number && c.Distinct() > 1 && !notAmounts.In(c.Name) && !Revealing.In(c.Name)
 		})),
 	}
 	if needsOutcome {
@@ -92,70 +93,4 @@ func matching(values []string, words header.Vocabulary) (found []string) {
 		}
 	}
 	return found
-}
-
-// guessActivity returns a table's roles as events or as orders, leaving the other empty.
-func guessActivity(table *source.Table, customer *source.Column) (events, orders config.Activity) {
-	activity := config.Activity{Table: table.Name, Customer: customer.Name, Time: nameOf(guessTime(table))}
-	amount := guessAmount(table, customer)
-	if amount == nil && strings.HasPrefix(customer.Name, "column") { // with no header, money is the column with cents
-		amount = namedOrFirst(table, "", func(c *source.Column) bool { return c.Type == engine.TypeReal })
-	}
-	if activity.Amount = nameOf(amount); amount != nil && unitPrices.In(amount.Name) && !totals.In(amount.Name) {
-		activity.Quantity = nameOf(named(table, quantities, isNumber))
-	}
-	isName := func(c *source.Column) bool { return c != customer && isCategory(c) && !header.ID.In(c.Name) }
-	name := named(table, eventNames, isName)
-	saysEvents := header.Vocabulary("event* activit* atividade* log logs acesso*").In(table.Name + " " + nameOf(name))
-	saysOrders := orderWords.In(table.Name) || slices.ContainsFunc(table.Columns, func(c *source.Column) bool { return orderWords.In(c.Name) })
-	paidMostly := amount != nil && 10*len(amount.Sample) >= 9*len(customer.Sample) && amount.Share(func(v string) bool { return strings.Trim(v, "0.,") == "" }) < 0.3
-	if !saysEvents && (saysOrders || paidMostly) {
-		activity.Name = nameOf(named(table, statuses, isName))
-		activity.Order = nameOf(guessOrder(table, customer))
-		return config.Activity{}, activity
-	}
-	activity.Name = nameOf(namedOrFirst(table, eventNames, isName))
-	return activity, config.Activity{}
-}
-
-func guessAmount(table *source.Table, except *source.Column) *source.Column {
-	return named(table, amounts, func(c *source.Column) bool { return isNumber(c) && c != except && !notAmounts.In(c.Name) })
-}
-
-// guessOrder finds the order's id in a table whose rows are items.
-func guessOrder(table *source.Table, customer *source.Column) *source.Column {
-	itemized := slices.ContainsFunc(table.Columns, func(c *source.Column) bool { return items.In(c.Name) })
-	return named(table, orderWords+" name", func(c *source.Column) bool {
-		shopify := c.Share(func(v string) bool { return v[0] == '#' }) == 1
-		// The first rows of a large file in no order may show no repeat.
-		repeats := !c.Unique() || itemized && (!table.Sampled() || c.Distinct() < len(c.Sample))
-		isID := orderIDs.Covers(c.Name)
-		return (isID || shopify) && (c.Kind == engine.Text || c.Type == engine.TypeWhole) && repeats && c.Distinct() >= customer.Distinct()
-	})
-}
-
-// NotActivity picks, from the names of events or the statuses of orders, those that show no life
-// in a customer: a cancellation, or a message that the company sent.
-func NotActivity(levels []source.Level, orders bool) (names []string) {
-	for _, level := range levels {
-		if orders && notOrders.In(level.Value) && !partly.In(level.Value) || !orders && notLife.In(level.Value) {
-			names = append(names, level.Value)
-		}
-	}
-	slices.Sort(names)
-	return names
-}
-
-// GuessOrders returns the likeliest roles in a table that is known to hold orders.
-func GuessOrders(table *source.Table) config.Activity {
-	customer := likeliestID(table, func(*source.Column) bool { return true })
-	if customer == nil {
-		customer = table.Columns[0]
-	}
-	events, orders := guessActivity(table, customer)
-	if orders.Table == "" {
-		events.Name = ""
-		return events
-	}
-	return orders
 }

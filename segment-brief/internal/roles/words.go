@@ -30,10 +30,14 @@ const (
 	orderIDs                     = orderWords + " " + header.ID + " " + header.Filler + " number numero num nr nro n nº"
 	items      header.Vocabulary = "item* lineitem line linha product* produto* sku stock*"
 	totals     header.Vocabulary = "total*"
-	partly     header.Vocabulary = "partial* parcial*"
+	converted  header.Vocabulary = "converted convertido base usd brl eur gbp reais"
+	guests     header.Vocabulary = "guest anonymous anonimo visitante convidado unknown desconhecido undefined consumidor final not set"
+	// Events that carry a price, though nothing was paid.
+	browsing header.Vocabulary = "view* visualiz* cart carrinho wishlist started_checkout checkout_started begin_checkout search* busca click*"
+	partly   header.Vocabulary = "partial* parcial*"
 
 	outcomes  header.Vocabulary = "churn* cancelou cancelado canceled cancelled evadiu evasao evadido exited attrition saiu left lost lapsed inativo cancel*"
-	values    header.Vocabulary = "mrr mensalidade monthly_charges monthly_charge monthly_fee monthly_revenue valor_mensal arpu fee ltv clv revenue receita spend spent gasto ticket monetary charges amount valor price preco value"
+	values    header.Vocabulary = "mrr mensalidade monthly_charges monthly_charge monthly_fee monthly_revenue valor_mensal arpu fee ltv clv cltv revenue receita spend spent gasto ticket monetary charges amount valor price preco value"
 	tenures   header.Vocabulary = "tenure tempo_de_casa meses_de_casa meses_como_cliente tempo_de_cliente tempo_cliente months_as_customer account_length months_on_book antiguidade"
 	goneWords header.Vocabulary = "churn* cancel* evad* attrited inativ* inactive lost perdido encerrad*"
 

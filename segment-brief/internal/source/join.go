@@ -21,7 +21,7 @@ func (l *Loader) Join(ctx context.Context, table, other *Table, key, aggregate s
 	}
 	query := fmt.Sprintf("SELECT t.*, %s FROM %s AS t LEFT JOIN (SELECT %s AS __key, %s FROM %s GROUP BY 1) AS o ON %s = o.__key",
 		strings.Join(cells, ", "), table.From, engine.AsText(theirs.SQL()), strings.Join(aggregates, ", "), other.From, engine.AsText("t."+own.SQL()))
-	other.Joined = true
+	other.Merged = true
 	if table.DB != l.DB {
 		table.From = "(" + query + ")"
 		return nil

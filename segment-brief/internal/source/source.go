@@ -35,7 +35,7 @@ type Table struct {
 	Columns    []*Column
 	Parquet    string // the file that is read in place, if the rows are exactly its own
 	ParquetSQL string // the query that reads that file
-	Joined     bool   // another table has taken columns from it
+	Merged     bool   // another table has taken its rows or its columns
 	stored     bool   // a local table, not a view
 }
 
@@ -164,13 +164,18 @@ func (l *Loader) Keep(ctx context.Context, origin string, db *engine.DB, query s
 	if err := l.DB.Store(ctx, Schema, name, db, query); err != nil {
 		return nil, err
 	}
-	if _, err := table.describe(ctx, table.From); err != nil {
-		return nil, err
+	return table, table.inspect(ctx)
+}
+
+// inspect fills in the columns, their samples and the row count, from the rows themselves.
+func (t *Table) inspect(ctx context.Context) error {
+	if _, err := t.describe(ctx, t.From); err != nil {
+		return err
 	}
-	if err := table.sample(ctx, table.From); err != nil {
-		return nil, err
+	if err := t.sample(ctx, t.From); err != nil {
+		return err
 	}
-	return table, table.count(ctx)
+	return t.count(ctx)
 }
 
 // newTable reserves a table's name.

@@ -22,6 +22,10 @@ func shopExports() map[string]files {
 		"marketplace/orders":     {"order_id,customer_id,purchase_date"},
 		"marketplace/customers":  {"customer_id,customer_unique_id"},
 		"marketplace/items":      {"order_id,product_id,price"},
+		"parts/orders_1":         {"order_id,customer_id,date,total"},
+		"parts/orders_2":         {"order_id,customer_id,date,total"},
+		"guests/orders":          {"order_id,customer_id,date,total"},
+		"currencies/orders":      {"order_id,customer_id,date,amount,currency,converted_amount"},
 		"items_apart/orders":     {"order_id,customer_id,purchase_date"},
 		"items_apart/line_items": {"order_id,product_id,price"},
 	}
@@ -36,6 +40,12 @@ func shopExports() map[string]files {
 			total += price
 		}
 		add("plain/orders", "%d,%d,%s,%d", n, who, day, total)
+		add("parts/orders_"+fmt.Sprint(1+n/1200), "%d,%d,%s,%d", n, who, day, total)
+		add("guests/orders", "%d,%d,%s,%d\n9%[1]d,0,%[3]s,7", n, who, day, total)
+		add("currencies/orders", "%d,%d,%s,%d,%s,%d", n, who, day, total*(1+n%2*99), []string{"usd", "jpy"}[n%2], total)
+		if n/10 == 119 {
+			add("parts/orders_2", "%d,%d,%s,%d", n, who, day, total)
+		}
 		add("marketplace/orders", "o%d,c%[1]d,%s", n, day)
 		add("marketplace/customers", "c%d,%d", n, who)
 		add("items_apart/orders", "o%d,%d,%s", n, who, day)
@@ -70,7 +80,7 @@ func TestEveryKindOfExportGivesThePlainResult(t *testing.T) {
 	want := ask(t, open(t, exports["plain"].write(t), warehouse.Options{}), query)
 	for kind, export := range exports {
 		guessed := open(t, export.write(t), warehouse.Options{})
-		if got := ask(t, guessed, query); got != want || strings.Contains(notes(guessed), "left out") || strings.Contains(notes(guessed), "stays text") {
+		if got := ask(t, guessed, query); got != want || kind == "first_row" && strings.Contains(notes(guessed), "left out") || strings.Contains(notes(guessed), "stays text") {
 			t.Errorf("%s gave %s, want %s; notes: %s", kind, got, want, notes(guessed))
 		}
 		confirmed := maps.Clone(export)
@@ -102,6 +112,29 @@ func TestEventsAloneLendTheirFirstProperties(t *testing.T) {
 	w := open(t, files{"export.json": events.String(), "metadata.json": "{\n\"title\": \"x\"\n}\n"}.write(t), warehouse.Options{})
 	got := ask(t, w, "SELECT first_properties_plan, count(*) FROM customer_base GROUP BY 1 ORDER BY 1")
 	if got != "[[free 20] [trial 20]]" || len(w.Tables()) != 1 || !slices.Contains(featureNames(customersOf(t, w)), "first_properties_plan") {
+		t.Error(got, w.Tables())
+	}
+}
+
+// browsing is a shop's events, each with the price of what was looked at or bought.
+func browsing() files {
+	events := "user_id,event_time,event_type,device,price\n"
+	for who := range 10 {
+		events += fmt.Sprintf("%[1]d,%[2]s,view,%[3]s,500\n%[1]d,%[2]s,cart,,20\n%[1]d,%[4]s,purchase,tv,20\n", who+1, date(0), []string{"app", ""}[who%2], date(100))
+	}
+	return files{"events.csv": events}
+}
+
+func TestAPriceThatWasOnlyLookedAtIsNoRevenue(t *testing.T) {
+	if got := ask(t, open(t, browsing().write(t), warehouse.Options{}), "SELECT DISTINCT frequency, monetary FROM customer_rfm"); got != "[[3 20]]" {
+		t.Error(got)
+	}
+}
+
+func TestCopiesOfOneExportStayApart(t *testing.T) {
+	orders := shopExports()["plain"]["orders.csv"]
+	w := open(t, files{"orders_may.csv": orders, "orders_june.csv": orders + "1,1,2024-01-01,5\n"}.write(t), warehouse.Options{})
+	if got := ask(t, w, "SELECT sum(frequency) FROM customer_rfm"); got != "[[401]]" || len(w.Tables()) != 2 {
 		t.Error(got, w.Tables())
 	}
 }

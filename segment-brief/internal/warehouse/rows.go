@@ -43,6 +43,10 @@ func (w *Warehouse) activityRows(ctx context.Context, more ...string) (string, e
 	cells := append([]string{roles.JoinKey(r.Customer, r.ID) + " AS id", r.Activity.DB.DayNumber(r.Time.SQL()) + " AS day", w.amountSQL() + " AS amount", name + " AS name"}, more...)
 	from := "(SELECT " + strings.Join(cells, ", ") + " FROM " + r.Activity.From + ")"
 	counts := "id IS NOT NULL AND day IS NOT NULL"
+	if nobody := roles.Nobody(r.Customer); len(nobody) > 0 {
+		counts += " AND lower(" + engine.AsText("id") + ") NOT IN (" + strings.ToLower(engine.Literals(nobody)) + ")"
+		w.note(i18n.M("%s: em %s, %s conta como vazio", "%s: in %s, %s counts as blank", r.Activity.Name, r.Customer.Name, strings.Join(nobody, ", ")))
+	}
 	if len(ignored) > 0 {
 		counts += " AND (name IS NULL OR name NOT IN (" + engine.Literals(ignored) + "))"
 	}
@@ -66,6 +70,10 @@ func (w *Warehouse) amountSQL() string {
 		return "CAST(NULL AS DOUBLE)"
 	}
 	amount := "CAST(" + r.Amount.SQL() + " AS DOUBLE)"
+	if unpaid := w.config.Activity().NotRevenue; len(unpaid) > 0 {
+		w.note(i18n.M("%s: não contam como receita: %s", "%s: not counted as revenue: %s", r.Activity.Name, strings.Join(unpaid, ", ")))
+		amount = fmt.Sprintf("CASE WHEN lower(%s) IN (%s) THEN NULL ELSE %s END", engine.AsText(r.Name.SQL()), strings.ToLower(engine.Literals(unpaid)), amount)
+	}
 	switch {
 	case r.Quantity != nil:
 		return amount + " * " + r.Quantity.SQL()

@@ -65,6 +65,7 @@ func (w *Warehouse) settleRoles(ctx context.Context, options Options) (err error
 	}
 	if !file.HasRoles() {
 		w.configPath = ""
+		tables = slices.DeleteFunc(slices.Clone(tables), func(t *source.Table) bool { return t.Merged })
 		if *file, err = roles.Guess(ctx, *file, tables, options.Outcome); err != nil {
 			return err
 		}
@@ -126,7 +127,7 @@ func (w *Warehouse) overrideActivity(flags config.Activity) {
 	}
 	activity := w.config.Activity()
 	table, err := source.Find(w.loader.Tables, cmp.Or(activity.Table, w.config.Customers.Table))
-	if i := slices.IndexFunc(w.loader.Tables, func(t *source.Table) bool { return !lacksOne(t) }); i >= 0 && (err != nil || lacksOne(table)) {
+	if i := slices.IndexFunc(w.loader.Tables, func(t *source.Table) bool { return !t.Merged && !lacksOne(t) }); i >= 0 && (err != nil || lacksOne(table)) {
 		table = w.loader.Tables[i]
 	}
 	if table != nil && table.Name != activity.Table {
@@ -164,7 +165,7 @@ func (w *Warehouse) Config() config.File {
 func (w *Warehouse) noteGuess() {
 	r := w.roles
 	for _, table := range w.loader.Tables {
-		if w.configPath == "" && table != r.Customers && table != r.Activity && !table.Joined {
+		if w.configPath == "" && table != r.Customers && table != r.Activity && !table.Merged {
 			w.note(i18n.M("%s (%s) serve só para consultas: não tem papel no churn",
 				"%s (%s) is there only for queries: it has no role in churn", table.Name, rows(table.Rows)))
 		}
@@ -174,6 +175,10 @@ func (w *Warehouse) noteGuess() {
 			w.note(i18n.M("o churn vem de %s; para usar a coluna que já diz quem saiu, passe --outcome %q",
 				"churn is taken from %s; to use the column that already says who left, pass --outcome %q", r.Activity.Name, outcome))
 		}
+	}
+	if w.configPath == "" && r.Activity != nil && r.Amount == nil && roles.MixesCurrencies(r.Activity) {
+		w.note(i18n.M("%s mistura moedas, e nenhum valor é somado; indique uma coluna numa só moeda como amount em segment-brief.yaml",
+			"%s mixes currencies, so no amount is summed; name a column in one currency as amount in segment-brief.yaml", r.Activity.Name))
 	}
 	if !w.guessed {
 		return

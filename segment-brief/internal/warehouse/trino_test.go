@@ -82,6 +82,8 @@ func TestTrinoGivesDuckDBsResults(t *testing.T) {
 		"first_row":   {exports["first_row"].write(t), [][]string{base, rfm}},
 		"repeated":    {exports["repeated"].write(t), [][]string{rfm}},
 		"marketplace": {exports["marketplace"].write(t), [][]string{base, rfm}},
+		"guests":      {exports["guests"].write(t), [][]string{rfm}},
+		"browsing":    {browsing().write(t), [][]string{base, rfm}},
 		"one_table":   {files{"base.csv": export(3000, "id,plan,age,churn", "{n},{a|A|b},{q},{Yes|No}") + export(900, "3001,c,1,Yes", "9000{n},c,{q},{Yes|Yes|No}")}.write(t), [][]string{scan, ask}},
 	} {
 		address, out := upload(t, c.dir, schema), t.TempDir()

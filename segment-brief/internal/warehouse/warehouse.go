@@ -116,6 +116,9 @@ func Open(ctx context.Context, options Options) (_ *Warehouse, err error) {
 			return nil, err
 		}
 	}
+	if err := w.loader.Stack(ctx); err != nil {
+		return nil, err
+	}
 	if err := w.settleRoles(ctx, options); err != nil {
 		return nil, err
 	}
