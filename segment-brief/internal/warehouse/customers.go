@@ -66,10 +66,7 @@ func (w *Warehouse) Customers(ctx context.Context) (*Customers, error) {
 		return w.customers, nil
 	}
 	if w.roles.Activity == nil && w.roles.Outcome == nil {
-		if i := slices.IndexFunc(w.loader.Tables, func(t *source.Table) bool { return t.Rows == 0 }); i >= 0 {
-			return nil, fmt.Errorf("%s has no rows, and %w", w.loader.Tables[i].Origin, ErrNoOutcome)
-		}
-		return nil, ErrNoOutcome
+		return nil, w.lacking(ErrNoOutcome)
 	}
 	defer w.loader.Progress(i18n.M("montando uma linha por cliente", "building one row a customer"))()
 	w.noteGuess()
@@ -95,6 +92,14 @@ func (w *Warehouse) Customers(ctx context.Context) (*Customers, error) {
 	}
 	w.customers = b.c
 	return b.c, nil
+}
+
+// lacking names an empty table, if there is one, as the likely cause of a missing role.
+func (w *Warehouse) lacking(role error) error {
+	if i := slices.IndexFunc(w.loader.Tables, func(t *source.Table) bool { return t.Rows == 0 }); i >= 0 {
+		return fmt.Errorf("%s has no rows, and %w", w.loader.Tables[i].Origin, role)
+	}
+	return role
 }
 
 // builder makes the two tables. Its queries call the customers table c, and their activity a.

@@ -83,6 +83,11 @@ func TestEveryKindOfExportGivesThePlainResult(t *testing.T) {
 		if got := ask(t, guessed, query); got != want || kind == "first_row" && strings.Contains(notes(guessed), "left out") || strings.Contains(notes(guessed), "stays text") {
 			t.Errorf("%s gave %s, want %s; notes: %s", kind, got, want, notes(guessed))
 		}
+		if table, _, amount := guessed.ActivityTable(); kind == "repeated" || kind == "returns" {
+			if got := ask(t, guessed, "SELECT round(sum("+amount+")) = (SELECT round(sum(monetary)) FROM customer_rfm) FROM "+table); got != "[[true]]" {
+				t.Errorf("%s: the sum of %s is not the revenue", kind, amount)
+			}
+		}
 		confirmed := maps.Clone(export)
 		confirmed[config.FileName] = string(config.Marshal(guessed.Config()))
 		if got := ask(t, open(t, confirmed.write(t), warehouse.Options{}), query); got != want {

@@ -130,6 +130,9 @@ func (w *Warehouse) exposeTables(ctx context.Context) error {
 				}
 			}
 		}
+		if table == w.roles.Activity && w.addsRevenue() {
+			r.add(engine.NewColumn(revenueColumn, engine.TypeReal), w.revenueSQL())
+		}
 		if len(r.Columns) == 0 {
 			r.add(engine.NewColumn("hidden", engine.TypeBoolean), "TRUE")
 		}

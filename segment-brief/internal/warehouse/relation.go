@@ -101,7 +101,7 @@ func (w *Warehouse) view(ctx context.Context, name string, r *relation) (guard.V
 		if err := w.mergeCategories(ctx, table); err != nil {
 			return guard.View{}, err
 		}
-		if table.Parquet != "" && len(r.Hidden) == 0 && w.privacy.secret == "" {
+		if table.Parquet != "" && len(r.Hidden) == 0 && len(r.Columns) == len(table.Columns) && w.privacy.secret == "" {
 			return guard.View{Name: name, SQL: table.ParquetSQL, File: table.Parquet}, nil
 		}
 	}

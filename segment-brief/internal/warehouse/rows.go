@@ -22,7 +22,7 @@ var ErrNoActivity = errors.New("the data has no events or orders: a table with a
 func (w *Warehouse) activityRows(ctx context.Context, more ...string) (string, error) {
 	r := w.roles
 	if r.Activity == nil || r.Time == nil {
-		return "", ErrNoActivity
+		return "", w.lacking(ErrNoActivity)
 	}
 	if err := r.CheckActivity(); err != nil {
 		return "", err
@@ -40,48 +40,79 @@ func (w *Warehouse) activityRows(ctx context.Context, more ...string) (string, e
 	if firstRowOnly { // as Shopify writes an order's status
 		name = fmt.Sprintf("coalesce(%s, %s)", name, w.overOrder("max("+name+")", name))
 	}
-	cells := append([]string{roles.JoinKey(r.Customer, r.ID) + " AS id", r.Activity.DB.DayNumber(r.Time.SQL()) + " AS day", w.amountSQL() + " AS amount", name + " AS name"}, more...)
+	cells := append([]string{roles.JoinKey(r.Customer, r.ID) + " AS id", r.Activity.DB.DayNumber(r.Time.SQL()) + " AS day", w.revenueSQL() + " AS amount", name + " AS name"}, more...)
 	from := "(SELECT " + strings.Join(cells, ", ") + " FROM " + r.Activity.From + ")"
-	counts := "id IS NOT NULL AND day IS NOT NULL"
-	if nobody := roles.Nobody(r.Customer); len(nobody) > 0 {
-		counts += " AND lower(" + engine.AsText("id") + ") NOT IN (" + strings.ToLower(engine.Literals(nobody)) + ")"
-		w.note(i18n.M("%s: em %s, %s conta como vazio", "%s: in %s, %s counts as blank", r.Activity.Name, r.Customer.Name, strings.Join(nobody, ", ")))
-	}
-	if len(ignored) > 0 {
-		counts += " AND (name IS NULL OR name NOT IN (" + engine.Literals(ignored) + "))"
-	}
-	if asOf := w.config.Churn.AsOf; !asOf.IsZero() {
-		counts += fmt.Sprint(" AND day <= ", engine.DayOf(asOf))
-	}
 	if firstRowOnly {
 		w.ignoredRows, err = r.Activity.DB.Count(ctx, from+" WHERE name IN ("+engine.Literals(ignored)+")")
 	}
-	if w.ignoredRows > 0 {
-		w.note(i18n.M("%s: não contam como atividade: %s (%s)", "%s: not counted as activity: %s (%s)",
-			r.Activity.Name, strings.Join(w.config.Activity().NotActivity, ", "), rows(w.ignoredRows)))
-	}
-	return "(SELECT * FROM " + from + " WHERE " + counts + ")", err
+	w.noteRows()
+	return "(SELECT * FROM " + from + " WHERE " + w.counts(ignored) + ")", err
 }
 
-// amountSQL returns a row's own money. An order's total that stands on each of its rows is shared among them.
-func (w *Warehouse) amountSQL() string {
+// counts is the condition on the rows that count.
+func (w *Warehouse) counts(ignored []string) string {
+	condition := "id IS NOT NULL AND day IS NOT NULL"
+	if nobody := roles.Nobody(w.roles.Customer); len(nobody) > 0 {
+		condition += " AND NOT " + isAnyOf("id", nobody)
+	}
+	if len(ignored) > 0 {
+		condition += " AND (name IS NULL OR name NOT IN (" + engine.Literals(ignored) + "))"
+	}
+	if asOf := w.config.Churn.AsOf; !asOf.IsZero() {
+		condition += fmt.Sprint(" AND day <= ", engine.DayOf(asOf))
+	}
+	return condition
+}
+
+// isAnyOf compares in any letter case.
+func isAnyOf(expr string, values []string) string {
+	return "lower(" + engine.AsText(expr) + ") IN (" + strings.ToLower(engine.Literals(values)) + ")"
+}
+
+// noteRows says where activityRows does not take the table as it stands.
+func (w *Warehouse) noteRows() {
+	r, listed := w.roles, w.config.Activity()
+	note := func(applies bool, pt, en string, args ...any) {
+		if applies {
+			w.note(i18n.M("%s: %s", "%s: %s", r.Activity.Name, i18n.M(pt, en, args...)))
+		}
+	}
+	nobody := roles.Nobody(r.Customer)
+	note(len(nobody) > 0, "em %s, %s conta como vazio", "in %s, %s counts as blank", r.Customer.Name, strings.Join(nobody, ", "))
+	note(w.ignoredRows > 0, "não contam como atividade: %s (%s)", "not counted as activity: %s (%s)", strings.Join(listed.NotActivity, ", "), rows(w.ignoredRows))
+	note(len(listed.NotRevenue) > 0, "não contam como receita: %s", "not counted as revenue: %s", strings.Join(listed.NotRevenue, ", "))
+	note(r.AmountIsOrders, "%s se repete em cada linha de um pedido e conta uma só vez", "%s is repeated on each row of an order, and counts once", listed.Amount)
+}
+
+// revenueSQL returns a row's own money. An order's total that stands on each of its rows is shared among them.
+func (w *Warehouse) revenueSQL() string {
 	r := w.roles
 	if r.Amount == nil {
 		return "CAST(NULL AS DOUBLE)"
 	}
 	amount := "CAST(" + r.Amount.SQL() + " AS DOUBLE)"
 	if unpaid := w.config.Activity().NotRevenue; len(unpaid) > 0 {
-		w.note(i18n.M("%s: não contam como receita: %s", "%s: not counted as revenue: %s", r.Activity.Name, strings.Join(unpaid, ", ")))
-		amount = fmt.Sprintf("CASE WHEN lower(%s) IN (%s) THEN NULL ELSE %s END", engine.AsText(r.Name.SQL()), strings.ToLower(engine.Literals(unpaid)), amount)
+		amount = fmt.Sprintf("CASE WHEN %s THEN NULL ELSE %s END", isAnyOf(r.Name.SQL(), unpaid), amount)
 	}
 	switch {
 	case r.Quantity != nil:
 		return amount + " * " + r.Quantity.SQL()
 	case r.AmountIsOrders:
-		w.note(i18n.M("%s: %s se repete em cada linha de um pedido e conta uma só vez", "%s: %s is repeated on each row of an order, and counts once", r.Activity.Name, r.Amount.Name))
-		return amount + " / " + "greatest(1, " + w.overOrder("count("+amount+")", "1") + ")"
+		return amount + " / greatest(1, " + w.overOrder("count("+amount+")", "1") + ")"
 	}
 	return amount
+}
+
+// revenueColumn is added to the events or orders, as queries see them, where summing their amount would be wrong.
+const revenueColumn = "row_revenue"
+
+func (w *Warehouse) addsRevenue() bool {
+	r := w.roles
+	if r.Amount == nil || w.privacy.hidden[r.Amount] || r.CheckActivity() != nil {
+		return false
+	}
+	_, missing := r.Activity.Column(revenueColumn)
+	return missing != nil && (r.Quantity != nil || r.AmountIsOrders || len(w.config.Activity().NotRevenue) > 0)
 }
 
 // overOrder applies an aggregate to the rows of each row's order. A row with no order id gets alone.

@@ -80,7 +80,7 @@ func TestTrinoGivesDuckDBsResults(t *testing.T) {
 		"edges":       {schoolFiles(school(2, 400)).write(t), [][]string{base, rfm, {"sql", "SELECT evento, count(*) AS n, max(data_evento) AS last, sum(valor) AS total FROM eventos GROUP BY 1 ORDER BY 1 DESC", "--format", "json"}}},
 		"shop":        {shopFiles(2).write(t), [][]string{base, rfm}},
 		"first_row":   {exports["first_row"].write(t), [][]string{base, rfm}},
-		"repeated":    {exports["repeated"].write(t), [][]string{rfm}},
+		"repeated":    {exports["repeated"].write(t), [][]string{rfm, {"sql", "SELECT round(sum(row_revenue)) AS total FROM orders", "--format", "json"}}},
 		"marketplace": {exports["marketplace"].write(t), [][]string{base, rfm}},
 		"guests":      {exports["guests"].write(t), [][]string{rfm}},
 		"browsing":    {browsing().write(t), [][]string{base, rfm}},

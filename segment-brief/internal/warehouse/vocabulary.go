@@ -38,7 +38,9 @@ func (w *Warehouse) ActivityTable() (table, customer, amount string) {
 	if w.roles.Activity == nil {
 		return "", "", ""
 	}
-	if w.roles.Amount != nil {
+	if w.addsRevenue() {
+		amount = revenueColumn
+	} else if w.roles.Amount != nil {
 		amount = w.roles.Amount.Name
 	}
 	return w.roles.Activity.Name, w.roles.Customer.Name, amount
