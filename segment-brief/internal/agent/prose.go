@@ -7,12 +7,11 @@ import (
 	"strconv"
 	"strings"
 	"sync"
-
-	"example.com/lifecycle/pkg/stats"
 )
 
 var (
-	numberPattern = lazyRegexp(`\d+(?:[.,]\d+)*(?:e[-+]\d+)?`)
+	numberPattern   = lazyRegexp(`\d+(?:[.,]\d+)*(?:e[-+]\d+)?`)
+	confidenceLevel = lazyRegexp(`(?i)\b(IC|CI|intervalo|interval|confiança)\b[^\d]{0,8}95 ?%|95 ?% (CI|interval|confidence|de confiança)`)
 	// clutter is the scratch work that some models put before their answer, and Markdown's headings and bold.
 	clutter = lazyRegexp(`(?s:^.*</think>)|(?m:^#+ )|\*\*`)
 	// sentencePattern ends a sentence at a line's end, or at a stop that a space follows.
@@ -63,7 +62,7 @@ func (e *evidence) vet(prose string) string {
 }
 
 func (e *evidence) supports(sentence string) bool {
-	for _, c := range claimsIn(sentence) {
+	for _, c := range claimsIn(confidenceLevel().ReplaceAllString(sentence, "")) {
 		if !slices.ContainsFunc(c.readings, func(r reading) bool { return e.has(r, c.percent) }) {
 			return false
 		}
@@ -78,7 +77,7 @@ func (e *evidence) has(r reading, percent bool) bool {
 		return slices.ContainsFunc(numbers, func(x float64) bool { return math.Abs(scale*x-r.value) <= r.rounding })
 	}
 	if percent {
-		return among(e.numbers, 100) || among(e.queried, 1) || r.value == 100*(1-stats.Alpha)
+		return among(e.numbers, 100) || among(e.queried, 1)
 	}
 	return among(e.numbers, 1)
 }

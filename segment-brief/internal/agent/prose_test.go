@@ -19,6 +19,7 @@ func TestOnlySourcedNumbersSurvive(t *testing.T) {
 		"It saves forty-four percent. Sixty-three per cent leave. The floor is five hundred.": "Sixty-three per cent leave. The floor is five hundred.",
 		"São mil quatrocentas e sessenta e sete. Saem três vezes mais.":                       "São mil quatrocentas e sessenta e sete.",
 		"Vale R$ 46 mil, com IC de 95%. Rende 30 mil.":                                        "Vale R$ 46 mil, com IC de 95%.",
+		"The 95% CI starts at 60.3%. It wins back 95%.":                                       "The 95% CI starts at 60.3%.",
 		"Sai 3x mais.\nFim": "Fim",
 	} {
 		seen.cut = 0

@@ -37,7 +37,7 @@ func (b *builder) test() {
 		b.add(Block{Callout: b.T("Como referência, uma boa jornada levaria a taxa de %s a %s (%s). %s", "As a yardstick, a good journey would take the rate from %s to %s (%s). %s",
 			b.percent(rate), b.percent(rate+float64(plan.Way)*plan.Goal), cohort.Points(plan.Goal), b.advice())})
 	}
-	table := &Table{Head: []string{"holdout", b.T("tratados", "treated"), b.T("controle", "control"),
+	table := &Table{Head: []string{"holdout", b.T("de fora", "held out"),
 		b.T("menor %s detectável", "smallest detectable %s", move(plan)), b.T("pessoas para ver %s", "people to see %s", cohort.Points(plan.Goal))}}
 	for _, d := range plan.Choices {
 		lift, share := b.T("nenhuma", "none"), b.share(d.Holdout)
@@ -47,7 +47,7 @@ func (b *builder) test() {
 		if d == plan.Design {
 			share = b.T("proposto: %s", "proposed: %s", share)
 		}
-		table.Rows = append(table.Rows, []string{share, b.count(d.Treated), b.count(d.Control), lift, b.count(d.Needed)})
+		table.Rows = append(table.Rows, []string{share, b.count(d.Control), lift, b.count(d.Needed)})
 	}
 	b.add(Block{Table: table})
 	skip := ""
