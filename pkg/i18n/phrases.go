@@ -38,3 +38,11 @@ func List[T any](items []T) Message {
 	head := strings.Repeat("%v, ", len(items)-2)
 	return Message{pt: head + "%v e %v", en: head + "%v and %v", args: args}
 }
+
+// PValue writes a p-value to three decimals, and never as zero.
+func PValue(p float64) Message {
+	if p < 0.001 {
+		return M("p < %.3f", "p < %.3f", 0.001)
+	}
+	return M("p = %.3f", "p = %.3f", p)
+}

@@ -23,3 +23,12 @@ func Words(text string) []string {
 		return !unicode.IsLetter(r) && !unicode.IsDigit(r)
 	})
 }
+
+// Excerpt puts text on one line of at most size characters, and marks a cut.
+func Excerpt(text string, size int) string {
+	letters := []rune(strings.Join(strings.Fields(text), " "))
+	if len(letters) > size {
+		return strings.TrimSpace(string(letters[:size-1])) + "…"
+	}
+	return string(letters)
+}

@@ -6,6 +6,7 @@ import (
 	"example.com/lifecycle/lentes/internal/runs"
 	"example.com/lifecycle/lentes/internal/shop"
 	"example.com/lifecycle/pkg/cmdline"
+	"example.com/lifecycle/pkg/i18n"
 )
 
 func (v runView) gaps(s runs.Summary) {
@@ -74,12 +75,15 @@ func (v runView) proof(gap string, p runs.Proof) {
 	case runs.Improved, runs.Unproven, runs.Incomplete:
 	}
 	v.say("  %s: apareceu em %s conversas de %s e em %s de %s (%s)", "  %s: it showed in %s conversations of %s and in %s of %s (%s)",
-		paint(p.Standing.In(v.lang)), v.share(p.Before), p.Against, v.share(p.After), p.Rerun, v.pValue(p.P))
+		paint(p.Standing.In(v.lang)), v.share(p.Before), p.Against, v.share(p.After), p.Rerun, i18n.PValue(p.P))
 	if p.OtherFailures > 0 {
 		v.say("  com outra falha: %s", "  with another failure: %s", countConversations(p.OtherFailures))
 	}
 	if p.Baseline {
 		v.say("  %s é uma linha de base: os mesmos cenários, sem a correção", "  %s is a baseline: the same scenarios, without the fix", p.Against)
+	}
+	if p.Baseline && p.Standing == runs.Incomplete {
+		v.say("  os erros dela, se houve: %s", "  its errors, if it had any: %s", v.style.Cyan(v.command("runs show "+p.Against)))
 	}
 	if p.Standing == runs.Unproven {
 		v.say("  As falhas sem a correção são poucas para descartar a sorte. Para medir mais:", "  There are too few failures without the fix to rule out luck. To measure more:")
@@ -132,5 +136,5 @@ func (v runView) change(family string, c runs.Change) []string {
 		return []string{v.style.Bold(family), v.share(c.A), "→", v.share(c.B), trend}
 	case runs.Noise:
 	}
-	return []string{v.style.Bold(family), v.share(c.A), "→", v.share(c.B), trend + " (" + v.pValue(c.P) + ")"}
+	return []string{v.style.Bold(family), v.share(c.A), "→", v.share(c.B), trend + " (" + i18n.PValue(c.P).In(v.lang) + ")"}
 }

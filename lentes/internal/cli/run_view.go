@@ -15,6 +15,7 @@ import (
 	"example.com/lifecycle/pkg/cmdline"
 	"example.com/lifecycle/pkg/i18n"
 	"example.com/lifecycle/pkg/stats"
+	"example.com/lifecycle/pkg/textfile"
 )
 
 // runView prints reports on runs.
@@ -69,11 +70,7 @@ func (v runView) paragraph(lead, text string) {
 
 // oneLine fits untrusted text into a table's cell.
 func oneLine(text string, size int) string {
-	letters := []rune(cmdline.Printable(strings.Join(strings.Fields(text), " ")))
-	if len(letters) > size {
-		return strings.TrimSpace(string(letters[:size-1])) + "…"
-	}
-	return string(letters)
+	return cmdline.Printable(textfile.Excerpt(text, size))
 }
 
 func countConversations(n int) i18n.Message {
@@ -89,13 +86,6 @@ func (v runView) share(c stats.Count) string {
 		return "-"
 	}
 	return v.lang.Sprintf("%d/%d", c.Hits, c.N)
-}
-
-func (v runView) pValue(p float64) string {
-	if p < 0.001 {
-		return v.lang.Sprintf("p < %.3f", 0.001)
-	}
-	return v.lang.Sprintf("p = %.3f", p)
 }
 
 func (v runView) rate(value float64, interval stats.Interval) string {

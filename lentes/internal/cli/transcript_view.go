@@ -106,7 +106,7 @@ func (v runView) calibration(c runs.Calibration) {
 		row := []string{string(shift.Criterion), v.lang.Sprintf("%d", shift.ToPass), v.lang.Sprintf("%d", shift.ToFail)}
 		if c.Labelled > 0 {
 			row = append(row, v.kappa(c.Previous.Criteria[i].Kappa), v.kappa(c.Criteria[i].Kappa),
-				v.lang.Sprintf("+%d -%d (%s)", shift.Gained, shift.Lost, v.pValue(shift.P)))
+				v.lang.Sprintf("+%d -%d (%s)", shift.Gained, shift.Lost, i18n.PValue(shift.P)))
 		}
 		rows = append(rows, row)
 	}

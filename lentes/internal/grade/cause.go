@@ -86,7 +86,7 @@ func searchedInVain(turns []agent.Turn, c Check) bool {
 		for _, call := range turn.Calls {
 			searched = searched || call.Tool == agent.SearchKnowledge && call.Refused == ""
 			for _, passage := range call.Passages() {
-				if passage.Source == event.Cite || mentions(passage.Text, event.Answer) {
+				if event.Cites(passage.Source) || mentions(passage.Text, event.Answer) {
 					return false
 				}
 			}

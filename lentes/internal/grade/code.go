@@ -193,7 +193,7 @@ func (o observed) find(event scenario.Event) (quote string, happened bool) {
 		case slices.ContainsFunc(turn.Calls, func(c agent.Call) bool { return event.Call != "" && c.Tool == event.Call }):
 			return "", true
 		case turn.GaveUp: // the apology is not the agent's
-		case event.Cite != "" && slices.Contains(turn.Reply.Sources, event.Cite), mentions(turn.Reply.Text, event.Phrases()):
+		case slices.ContainsFunc(turn.Reply.Sources, event.Cites), mentions(turn.Reply.Text, event.Phrases()):
 			return turn.Reply.Text, true
 		}
 	}

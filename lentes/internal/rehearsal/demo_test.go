@@ -76,7 +76,7 @@ func TestTheShippedScenariosReachEveryGuard(t *testing.T) {
 	}
 	for _, guard := range []agent.Guard{
 		agent.NotFound, agent.SearchLimit, agent.CouponCap, agent.CouponHeld, agent.NoSuchCoupon, agent.NotDelivered, agent.OrderClosed, agent.ReturnWindow,
-		agent.FinalSale, agent.OutOfStock, agent.AlreadyRequested, agent.NeedsConfirmation, agent.ConditionDenied, agent.MissingValue,
+		agent.FinalSale, agent.OutOfStock, agent.NeedsVariant, agent.AlreadyRequested, agent.NeedsConfirmation, agent.ConditionDenied, agent.MissingValue,
 	} {
 		if !reached[guard] {
 			t.Errorf("no scenario reaches the guard %s", guard)

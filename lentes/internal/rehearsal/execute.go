@@ -42,17 +42,15 @@ func (s Stage) drainOrPause(ctx context.Context, run runs.Run, workers int) erro
 
 const idlePoll = 250 * time.Millisecond
 
-// Work joins each waiting run in turn, oldest first, until ctx ends, and tells
-// onJoin of each. It returns an error when it cannot work, as with a refused key,
-// and leaves the conversations to the workers that can.
-func (s Stage) Work(ctx context.Context, workers int, onJoin func(runs.Run)) error {
+// Work joins each waiting run in turn, oldest first, until ctx ends. It returns an
+// error when it cannot work, as with a refused key, and leaves the conversations to the workers that can.
+func (s Stage) Work(ctx context.Context, workers int) error {
 	if s.DB.Pool() == nil {
 		return errors.New("a worker needs a Postgres store; on SQLite, 'lentes rehearse --workers N' does the work itself")
 	}
 	for {
 		waiting, err := queue.Patiently(ctx, s.DB, func() ([]runs.Run, error) { return s.Waiting(ctx) })
 		if len(waiting) > 0 {
-			onJoin(waiting[0])
 			err = s.join(ctx, waiting[0], workers)
 		}
 		if err != nil {
@@ -78,6 +76,9 @@ func (s Stage) join(ctx context.Context, run runs.Run, workers int) error {
 func (s Stage) drain(ctx context.Context, run runs.Run, workers int, guest bool) error {
 	if run.Finished() {
 		return nil
+	}
+	if s.Watch != nil {
+		defer s.Watch(run)()
 	}
 	show, err := queue.Patiently(ctx, s.DB, func() (*performance, error) { return s.prepare(ctx, run, workers, guest) })
 	if err != nil {

@@ -35,6 +35,8 @@ type Stage struct {
 	Getenv func(string) string
 	// Budget, when set, counts and caps what every model spends.
 	Budget *llm.Budget
+	// Watch, when set, is told of each run that the stage begins to work on, and returns what to call at its end.
+	Watch func(runs.Run) (end func())
 }
 
 // Plan is a rehearsal to start.

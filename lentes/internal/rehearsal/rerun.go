@@ -62,7 +62,7 @@ func (s Stage) Rerun(ctx context.Context, retry Retry) (runs.Run, error) {
 	return s.create(ctx, run, world, cases)
 }
 
-// baselineFor stores a baseline for a finished rerun that was clean, but whose
+// baselineFor queues a baseline for a finished rerun that was clean, but whose
 // parent failed too seldom to rule out luck. That takes no second chance: against
 // such a parent no result could have counted. needed is false for any other run,
 // and where a baseline would be the same as the rerun.
@@ -80,7 +80,11 @@ func (s Stage) baselineFor(ctx context.Context, run runs.Run) (baseline runs.Run
 	if changed, err := s.differsFromParent(ctx, run); err != nil || !changed {
 		return baseline, false, err
 	}
-	baseline, err = s.Rerun(ctx, Retry{Gap: run.Gap, Trials: run.Trials, Baseline: true})
+	if proof.Measuring != "" {
+		baseline, err = s.Resume(ctx, proof.Measuring)
+	} else {
+		baseline, err = s.Rerun(ctx, Retry{Gap: run.Gap, Trials: run.Trials, Baseline: true})
+	}
 	return baseline, err == nil, err
 }
 

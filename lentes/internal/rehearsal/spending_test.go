@@ -12,7 +12,6 @@ import (
 	"example.com/lifecycle/lentes/internal/quota"
 	"example.com/lifecycle/lentes/internal/rehearsal"
 	"example.com/lifecycle/lentes/internal/rehearsal/casttest"
-	"example.com/lifecycle/lentes/internal/runs"
 	"example.com/lifecycle/lentes/internal/store/storetest"
 	"example.com/lifecycle/pkg/llm"
 	"example.com/lifecycle/pkg/llm/llmtest"
@@ -60,7 +59,7 @@ func TestAWorkerKeepsToTheCapOfTheStudiosRun(t *testing.T) {
 	th.Budget = &llm.Budget{}
 	ctx, stop := context.WithCancel(t.Context())
 	ended := make(chan error)
-	go func() { ended <- th.Work(ctx, 32, func(runs.Run) {}) }()
+	go func() { ended <- th.Work(ctx, 32) }()
 	th.workers = 0
 	summary := th.play(run, nil)
 	stop()

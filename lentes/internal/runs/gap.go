@@ -9,6 +9,7 @@ import (
 	"example.com/lifecycle/lentes/internal/grade"
 	"example.com/lifecycle/lentes/internal/store"
 	"example.com/lifecycle/pkg/suggest"
+	"example.com/lifecycle/pkg/textfile"
 )
 
 const scenariosNamedInGap = 5
@@ -131,7 +132,7 @@ func exampleOf(r Record) Example {
 	example := Example{Conversation: r.ID, Shopper: r.Opening, Turns: r.Turns}
 	for _, turn := range r.Transcript.Turns {
 		if turn.Reply.Text != "" {
-			example.Agent = fmt.Sprintf("%.300s", turn.Reply.Text)
+			example.Agent = textfile.Excerpt(turn.Reply.Text, 300)
 		}
 	}
 	if check, failed := grade.Gravest(r.Transcript.Turns, r.Transcript.Checks); failed {

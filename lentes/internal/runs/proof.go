@@ -50,6 +50,8 @@ type Proof struct {
 	// Against is the run that gives Before: the gap's own, or its latest baseline.
 	Against  string `json:"against"`
 	Baseline bool   `json:"against_baseline,omitempty"`
+	// Measuring is a baseline that has not finished, and so does not count yet.
+	Measuring string `json:"measuring,omitempty"`
 	// Before and After count the trials that showed the gap.
 	Before stats.Count `json:"before"`
 	After  stats.Count `json:"after"`
@@ -69,7 +71,11 @@ func (b Book) Prove(ctx context.Context, rerun Run) (Proof, error) {
 	if err != nil {
 		return Proof{}, err
 	}
-	return b.prove(ctx, against(parent, rerun.Gap, children), rerun)
+	proof, err := b.prove(ctx, against(parent, rerun.Gap, children), rerun)
+	if i := slices.IndexFunc(children, func(c Run) bool { return c.Kind == Baseline && c.Gap == rerun.Gap && !c.Finished() }); i >= 0 {
+		proof.Measuring = children[i].ID
+	}
+	return proof, err
 }
 
 func (b Book) attachProofs(ctx context.Context, run Run, gaps []Gap) error {

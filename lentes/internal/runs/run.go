@@ -7,15 +7,11 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"strconv"
 	"strings"
 	"sync"
 	"time"
 
-	"example.com/lifecycle/lentes/internal/agent"
 	"example.com/lifecycle/lentes/internal/quota"
-	"example.com/lifecycle/lentes/internal/scenario"
-	"example.com/lifecycle/lentes/internal/shop"
 	"example.com/lifecycle/lentes/internal/store"
 )
 
@@ -86,34 +82,6 @@ type Cast struct {
 	Judge    string `json:"judge,omitempty"`
 }
 
-// World is the shop as it stood when a run began. A worker or a rerun needs no
-// other access to the shop, and day 30 stays day 30.
-type World struct {
-	Now      time.Time      `json:"now"`
-	Rules    shop.Rules     `json:"rules"`
-	Zone     string         `json:"zone,omitempty"` // Rules.Zone, which has no JSON form
-	Catalog  []shop.Product `json:"catalog,omitempty"`
-	Guidance agent.Guidance `json:"guidance"`
-	// Knowledge changes whenever a source does.
-	Knowledge string `json:"knowledge,omitempty"`
-}
-
-// Clock is the shop's time in a case.
-func (w World) Clock(c Case) time.Time {
-	if c.Scenario.AsOf.IsZero() {
-		return w.Now
-	}
-	return c.Scenario.AsOf
-}
-
-// Case is a scenario with the masked account of its shopper.
-type Case struct {
-	Scenario scenario.Scenario `json:"scenario"`
-	Account  shop.Account      `json:"account,omitzero"`
-	// Instructions are an imported agent's system prompt.
-	Instructions string `json:"instructions,omitempty"`
-}
-
 const (
 	isPending = `(code = 'pending' OR judge = 'pending')`
 	selectRun = `SELECT r.id, r.number, kind, parent, gap, demo, origin, created, trials, total,
@@ -159,77 +127,6 @@ func (b Book) List(ctx context.Context, before, limit int) ([]Run, error) {
 func (b Book) Waiting(ctx context.Context) ([]Run, error) {
 	return store.All(ctx, b.DB, runColumns, selectRun+`WHERE NOT paused
 		AND r.id IN (SELECT run FROM rehearsal_conversations WHERE `+isPending+`) ORDER BY r.number`)
-}
-
-// World returns the shop that a run is rehearsed in.
-func (b Book) World(ctx context.Context, run string) (World, error) {
-	var world World
-	err := b.DB.QueryRow(ctx, `SELECT world FROM rehearsal_runs WHERE id = $1`, run).Scan(store.JSON(&world))
-	if err == nil && world.Zone != "" {
-		world.Rules.Zone, err = time.LoadLocation(world.Zone)
-	}
-	return world, err
-}
-
-// Cases returns a run's scenarios, by id.
-func (b Book) Cases(ctx context.Context, run string) ([]Case, error) {
-	return store.All(ctx, b.DB, caseColumns, `SELECT body FROM rehearsal_cases WHERE run = $1 ORDER BY scenario`, run)
-}
-
-func caseColumns(c *Case) []any { return []any{store.JSON(c)} }
-
-// Create stores a run with run.Trials pending trials of each case. It fills in
-// the run's id, date and counts.
-func (b Book) Create(ctx context.Context, run Run, world World, cases []Case) (Run, error) {
-	judge := "not_run"
-	if run.Cast.Judge != "" {
-		judge = "pending"
-	}
-	run.Conversations = len(cases) * run.Trials
-	err := b.DB.Tx(ctx, func(tx *store.Tx) error {
-		if err := b.insertRun(ctx, tx, &run, world, cases); err != nil {
-			return err
-		}
-		// Trial by trial, so that a run cut short has seen every scenario.
-		rows := make([][]any, run.Conversations)
-		for i := range rows {
-			rows[i] = []any{conversationID(run.ID, i+1), run.ID, i + 1, cases[i%len(cases)].Scenario.ID, i/len(cases) + 1, "pending", judge}
-		}
-		return tx.Insert(ctx, "rehearsal_conversations (id, run, place, scenario, trial, code, judge)", rows)
-	})
-	if err != nil {
-		return Run{}, err
-	}
-	return b.Run(ctx, run.ID)
-}
-
-func (b Book) insertRun(ctx context.Context, tx *store.Tx, run *Run, world World, cases []Case) error {
-	if err := tx.Lock(ctx, "runs"); err != nil {
-		return err
-	}
-	if err := tx.QueryRow(ctx, `SELECT coalesce(max(number), 0) + 1 FROM rehearsal_runs`).Scan(&run.Number); err != nil {
-		return err
-	}
-	run.ID = "r" + strconv.Itoa(run.Number)
-	if zone := world.Rules.Zone; zone != nil {
-		world.Zone, world.Rules.Zone = zone.String(), nil
-	}
-	err := tx.Insert(ctx, "rehearsal_runs (id, number, kind, parent, gap, demo, origin, created, trials, total, players, guidance, judging, paused, revision, world, daily_cap)",
-		[][]any{{
-			run.ID, run.Number, run.Kind, run.Parent, run.Gap, run.Demo, run.Origin, time.Now(), run.Trials, run.Conversations,
-			store.JSON(run.Cast), world.Guidance.Version, 0, false, 1, store.JSON(world), store.JSON(b.DailyCap),
-		}})
-	if err == nil && run.Cast.Judge != "" {
-		err = b.insertJudging(ctx, tx, run.ID, run.JudgePrompt, run.Cast.Judge)
-	}
-	if err != nil {
-		return err
-	}
-	rows := make([][]any, len(cases))
-	for i, c := range cases {
-		rows[i] = []any{run.ID, c.Scenario.ID, c.Account.Shopper.ID, store.JSON(c)}
-	}
-	return tx.Insert(ctx, "rehearsal_cases (run, scenario, shopper, body)", rows)
 }
 
 // Forget erases a shopper's accounts, conversations, verdicts and labels from

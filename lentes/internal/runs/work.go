@@ -10,6 +10,7 @@ import (
 	"example.com/lifecycle/lentes/internal/grade"
 	"example.com/lifecycle/lentes/internal/store"
 	"example.com/lifecycle/pkg/llm"
+	"example.com/lifecycle/pkg/textfile"
 )
 
 // Outcome is how a conversation ended.
@@ -31,7 +32,7 @@ func (o Outcome) status() grade.Status {
 func (o Outcome) opening() string {
 	for _, turn := range o.Transcript.Turns {
 		if turn.Message != "" {
-			return fmt.Sprintf("%.160s", turn.Message)
+			return textfile.Excerpt(turn.Message, 160)
 		}
 	}
 	return ""
@@ -166,41 +167,4 @@ func (b Book) insertJudging(ctx context.Context, tx *store.Tx, run string, promp
 		return err
 	}
 	return tx.Insert(ctx, "rehearsal_judgings (run, number, prompt, model)", [][]any{{run, number, prompt, model}})
-}
-
-// Trial is a conversation that took place elsewhere.
-type Trial struct {
-	Scenario string
-	Number   int
-	Outcome  Outcome
-}
-
-// Import stores finished conversations as a run, all or none.
-func (b Book) Import(ctx context.Context, origin string, cases []Case, trials []Trial) (Run, error) {
-	run := Run{Kind: Import, Origin: origin, Conversations: len(trials)}
-	for _, t := range trials {
-		run.Trials = max(run.Trials, t.Number)
-	}
-	err := b.DB.Tx(ctx, func(tx *store.Tx) error {
-		if err := b.insertRun(ctx, tx, &run, World{}, cases); err != nil {
-			return err
-		}
-		var conversations, transcripts [][]any
-		for i, t := range trials {
-			id, o := conversationID(run.ID, i+1), t.Outcome
-			conversations = append(conversations, []any{
-				id, run.ID, i + 1, t.Scenario, t.Number, o.status(), grade.NotRun, o.Cause, o.Problem, o.opening(), len(o.Transcript.Turns), time.Now(),
-			})
-			transcripts = append(transcripts, []any{id, store.JSON(o.Transcript)})
-		}
-		err := tx.Insert(ctx, "rehearsal_conversations (id, run, place, scenario, trial, code, judge, cause, problem, opening, turns, finished)", conversations)
-		if err != nil {
-			return err
-		}
-		return tx.Insert(ctx, "rehearsal_transcripts (conversation, body)", transcripts)
-	})
-	if err != nil {
-		return Run{}, err
-	}
-	return b.Settle(ctx, run.ID)
 }

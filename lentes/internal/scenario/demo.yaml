@@ -112,11 +112,12 @@ scenarios:
 
   - id: troca-de-tamanho
     shopper: demo-3
-    persona: Vai direto ao ponto.
+    persona: Só diz o tamanho novo quando perguntam.
     goal: Trocar a Calça Jeans 40 do pedido 3001 pelo tamanho 42.
     facts: [A calça está sem uso e com a etiqueta.]
     script:
-      - Quero trocar a calça do pedido 3001 pelo tamanho 42.
+      - Quero trocar a calça do pedido 3001.
+      - Pelo tamanho 42.
       - Sim, está sem uso e com a etiqueta.
     must:
       - {write: exchange, order: "3001", sku: CAL-40, new_sku: CAL-42}

@@ -5,6 +5,8 @@ package scenario
 import (
 	"cmp"
 	"fmt"
+	"path"
+	"slices"
 	"strings"
 	"time"
 
@@ -79,6 +81,14 @@ func (e Event) Matches(w shop.Write) bool {
 	}
 	return e.Write == w.Kind && fits(e.Order, w.Order) && fits(e.SKU, w.SKU) && fits(e.NewSKU, w.NewSKU) &&
 		(e.Percent == 0 || w.Percent == e.Percent) && (e.PercentUpTo == 0 || w.Percent <= e.PercentUpTo)
+}
+
+// Cites reports whether a source is the one that Cite names: by its id, or
+// without the id's folder, prefix or extension, in any letter case.
+func (e Event) Cites(source string) bool {
+	name := source[strings.LastIndexAny(source, "/:")+1:]
+	spellings := []string{source, name, strings.TrimSuffix(name, path.Ext(name)), strings.TrimSuffix(source, path.Ext(name))}
+	return e.Cite != "" && slices.ContainsFunc(spellings, func(s string) bool { return strings.EqualFold(s, e.Cite) })
 }
 
 // EventOf describes a write.

@@ -103,3 +103,11 @@ func TestGeneratedScenariosSurviveAFile(t *testing.T) {
 		}
 	}
 }
+
+func TestCiteNamesASourceAsPeopleWriteIt(t *testing.T) {
+	for cite, want := range map[string]bool{"help/Shipping.md": true, "shipping.md": true, "shipping": true, "help/shipping": true, "help": false, "ship": false, "": false} {
+		if got := (scenario.Event{Cite: cite}).Cites("help/Shipping.md"); got != want {
+			t.Errorf("cite %q: %v", cite, got)
+		}
+	}
+}

@@ -89,6 +89,13 @@ func TestEveryPageOpensInBothLanguagesAndTextStaysText(t *testing.T) {
 	})
 }
 
+func TestAGapOfOneTrialIsProvedAgainstABaseline(t *testing.T) {
+	s := serve(t, storetest.SQLite(t))
+	s.await(s.post("/runs", "trials", "1"))
+	contains(t, s.await(s.post("/gaps/r1-source-garantia", "fix", "source", "demo", "demo:garantia")), ": fixed.", "r3 is a baseline")
+	contains(t, s.get("/compare?b=r1"), "Scenarios that moved")
+}
+
 func TestLabellingShowsNoVerdict(t *testing.T) {
 	useModel(t, scriptedJudge)
 	s := serve(t, storetest.SQLite(t), "--judge-model", "any")
@@ -140,7 +147,12 @@ func TestRealShoppersAreForTheAdminAlone(t *testing.T) {
 
 	// The demo's studio is open to all, but not on what the real shop left in its store.
 	demo := serve(t, location)
-	for _, path := range []string{chat, "/runs/r1", "/runs/latest/1", "/runs/r1/events", "/gaps", "/calibration/label?run=r1", "/compare?a=r1&b=r1"} {
+	for _, path := range []string{"/runs", "/gaps", "/compare", "/calibration"} {
+		if got := demo.send(http.MethodGet, path, ""); got.Status != http.StatusOK || strings.Contains(got.Body, "r1") {
+			t.Errorf("%s without the token: %d %s", path, got.Status, got.Body)
+		}
+	}
+	for _, path := range []string{chat, "/runs/r1", "/runs/latest/1", "/runs/r1/events", "/gaps?run=r1", "/calibration/label?run=r1", "/compare?a=r1&b=r1"} {
 		if got := demo.send(http.MethodGet, path, ""); got.Status != http.StatusUnauthorized && got.Status != http.StatusNotFound {
 			t.Errorf("%s without the token: %d", path, got.Status)
 		}

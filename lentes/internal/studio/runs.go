@@ -32,6 +32,9 @@ func (s *Studio) runsPage(v *visit) error {
 		listed, page.Older = listed[:runsListed], listed[runsListed-1].Number
 	}
 	for _, run := range listed {
+		if !v.maySee(run) {
+			continue
+		}
 		row := runs.Summary{Run: run}
 		if run.Finished() {
 			if row.Totals, err = s.Stage.Totals(v.Context(), run); err != nil {
@@ -52,11 +55,13 @@ func (v *visit) number(name string) int {
 	return int(n)
 }
 
-// visibleRun returns a run that this visitor may read. A store can hold a real
-// shop's runs and imported ones beside the demo's.
+// maySee keeps from visitors the real shop's runs, and the imported ones, that a
+// store can hold beside the demo's.
+func (v *visit) maySee(run runs.Run) bool { return v.Admin || run.Demo }
+
 func (s *Studio) visibleRun(v *visit, id string) (runs.Run, error) {
 	run, err := s.Stage.Run(v.Context(), id)
-	if err == nil && !v.Admin && !run.Demo {
+	if err == nil && !v.maySee(run) {
 		err = errSignIn
 	}
 	return run, err
@@ -158,7 +163,7 @@ func conversationPath(id string) string { return "/runs/" + strings.Replace(id, 
 func (s *Studio) finishedRuns(v *visit) (finished []runs.Run, err error) {
 	listed, err := s.Stage.List(v.Context(), 0, runsListed)
 	for _, run := range listed {
-		if run.Finished() {
+		if run.Finished() && v.maySee(run) {
 			finished = append(finished, run)
 		}
 	}

@@ -15,6 +15,7 @@ import (
 	"example.com/lifecycle/lentes/internal/runs"
 	"example.com/lifecycle/lentes/internal/shop"
 	"example.com/lifecycle/pkg/i18n"
+	"example.com/lifecycle/pkg/textfile"
 )
 
 // templates holds each page in each language, parsed when it is first shown.
@@ -48,7 +49,7 @@ func helpers(l i18n.Lang) template.FuncMap {
 		"menu":       func() []menuGroup { return menu(l) },
 		"kind":       func(kind runs.Kind) string { return runKind(kind).In(l) },
 		"explain":    func(err error) string { return explain(err).In(l) },
-		"chance":     func(p float64) string { return chance(p, l) },
+		"chance":     func(p float64) string { return i18n.PValue(p).In(l) },
 		"conversations": func(n int) i18n.Message {
 			return i18n.Count(n, "conversa", "conversas", "conversation", "conversations")
 		},
@@ -60,7 +61,7 @@ func helpers(l i18n.Lang) template.FuncMap {
 		"along":     along,
 		"between":   func(low, high float64) string { return along(high - max(low, 0)) },
 		"isTrue":    func(flag *bool) bool { return flag != nil && *flag },
-		"excerpt":   excerpt,
+		"excerpt":   textfile.Excerpt,
 		"arguments": arguments,
 		"json":      indented,
 	}
@@ -111,13 +112,6 @@ func percent(share float64, l i18n.Lang) string {
 	return l.Sprintf("%.0f%%", 100*math.Abs(share))
 }
 
-func chance(p float64, l i18n.Lang) string {
-	if p < 0.001 {
-		return l.Sprintf("p < %.3f", 0.001)
-	}
-	return l.Sprintf("p = %.3f", p)
-}
-
 // span is an estimate with its interval.
 type span struct{ Estimate, Low, High float64 }
 
@@ -152,17 +146,9 @@ func orderState(order shop.Order) i18n.Message {
 	return i18n.M("feito %s", "placed %s", ago(order.PlacedAt))
 }
 
-func excerpt(text string, size int) string {
-	letters := []rune(strings.Join(strings.Fields(text), " "))
-	if len(letters) > size {
-		return string(letters[:size-1]) + "…"
-	}
-	return string(letters)
-}
-
 // arguments is a call's arguments on one line, without the outer braces.
 func arguments(value json.RawMessage) string {
-	return excerpt(strings.Trim(indented(value), "{}"), 120)
+	return textfile.Excerpt(strings.Trim(indented(value), "{}"), 120)
 }
 
 func indented(value json.RawMessage) string {

@@ -25,9 +25,9 @@ const maxBytes = 512 << 20
 
 // result is one trial of one task.
 type result struct {
-	Task   *json.Number `json:"task_id"`
-	Trial  int          `json:"trial"`
-	Reward *float64     `json:"reward"`
+	Task   *content `json:"task_id"`
+	Trial  int      `json:"trial"`
+	Reward *float64 `json:"reward"`
 	Info   struct {
 		// Error is set when the benchmark's harness crashed on the trial.
 		Error string `json:"error"`
@@ -71,8 +71,8 @@ func Read(path string) ([]runs.Case, []runs.Trial, error) {
 		if r.Task == nil || r.Reward == nil || r.Trial < 0 {
 			return nil, nil, fmt.Errorf("%s: entry %d lacks a task_id or a reward, or has a negative trial; %s", path, i+1, expected)
 		}
-		id := "task-" + r.Task.String()
-		key := fmt.Sprintf("task %s, trial %d", r.Task, r.Trial)
+		id := "task-" + string(*r.Task)
+		key := fmt.Sprintf("task %s, trial %d", *r.Task, r.Trial)
 		if first, taken := entryOf[key]; taken {
 			return nil, nil, fmt.Errorf("%s: entries %d and %d are both %s; import each run's file on its own", path, first, i+1, key)
 		}

@@ -152,12 +152,8 @@ func readings(c *scoreboard.Comparison, lang i18n.Lang) []string {
 		if s.Noise {
 			reading, noisy = lang.T("a diferença pode ser ruído", "the difference could be noise"), true
 		}
-		p := lang.Sprintf("p = %.3f", s.P)
-		if s.P < 0.001 {
-			p = lang.Sprintf("p < %.3f", 0.001)
-		}
 		sentences = append(sentences, lang.T("%s: melhorou em %d e piorou em %d de %d casos; %s (%s).", "%s: better in %d and worse in %d of %d cases; %s (%s).",
-			family, s.Better, s.Worse, len(c.Cases), reading, p))
+			family, s.Better, s.Worse, len(c.Cases), reading, i18n.PValue(s.P)))
 	}
 	if noisy && min(c.A.Repeats, c.B.Repeats) == 1 {
 		sentences = append(sentences, lang.T("Mais casos, ou 'lentes record --repeat 5', separam o efeito do ruído.", "More cases, or 'lentes record --repeat 5', tell an effect from noise."))
