@@ -52,11 +52,34 @@ func (b browser) do(steps ...chromedp.Action[chromedp.Void]) {
 	}
 }
 
+// Chromium may never answer a command that was in flight when a page was left,
+// and it drops the keys that reach a page before its first frame. A page with a
+// busy form is about to be left.
+const (
+	answerPatience = 10 * time.Second
+	pageIsSettled  = `document.readyState == "complete" && !document.querySelector("form[aria-busy=true]") &&
+		(requestAnimationFrame(() => requestAnimationFrame(() => window.drawn = true)), window.drawn === true)`
+)
+
+func (b browser) isTrue(script string) bool {
+	ctx, cancel := context.WithTimeout(b.ctx, answerPatience)
+	defer cancel()
+	done, _ := chromedp.Run(ctx, chromedp.Evaluate[bool](script))
+	return done
+}
+
+// enter presses Enter, which may leave the page. The next step checks what it did.
+func (b browser) enter() {
+	ctx, cancel := context.WithTimeout(b.ctx, answerPatience)
+	defer cancel()
+	_ = chromedp.Do(ctx, chromedp.KeyEvent(kb.Enter))
+}
+
 // until waits for a script to be true, through any page loads.
 func (b browser) until(script string) {
 	b.t.Helper()
 	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(25 * time.Millisecond) {
-		if done, _ := chromedp.Run(b.ctx, chromedp.Evaluate[bool](`document.readyState == "complete" && !!(`+script+`)`)); done {
+		if b.isTrue(pageIsSettled + ` && !!(` + script + `)`) {
 			return
 		}
 	}
@@ -72,9 +95,7 @@ func (b browser) sees(text string) {
 // signIn follows the printed link. Navigate would wait for a page that leaves at once.
 func (b browser) signIn(s *server) {
 	b.t.Helper()
-	if _, err := chromedp.Run(b.ctx, chromedp.Evaluate[int](fmt.Sprintf("setTimeout(() => location.assign(%q))", s.URL+"/signin#"+s.Token))); err != nil {
-		b.t.Fatal(err)
-	}
+	b.isTrue(fmt.Sprintf("!!setTimeout(() => location.assign(%q))", s.URL+"/signin#"+s.Token))
 	b.sees("Sign out")
 }
 
@@ -82,13 +103,19 @@ func (b browser) signIn(s *server) {
 func (b browser) press(text string) {
 	b.t.Helper()
 	b.until(fmt.Sprintf(`(e => (e?.focus(), e && document.activeElement == e))([...document.querySelectorAll("a, button")].find(e => e.innerText.trim() == %q))`, text))
-	b.do(chromedp.KeyEvent(kb.Enter))
+	b.enter()
 }
 
 func (b browser) fill(name, text string) {
 	b.t.Helper()
 	b.until(fmt.Sprintf(`(e => (e?.focus(), e))(document.querySelector("main :is(input, textarea)[name=%s]"))`, name))
 	b.do(chromedp.KeyEvent(text))
+}
+
+func (b browser) submit(name, text string) {
+	b.t.Helper()
+	b.fill(name, text)
+	b.enter()
 }
 
 // look checks that the page fits a phone and names its controls.
@@ -122,7 +149,7 @@ func TestRehearseFixAndLabelInABrowser(t *testing.T) {
 	b.sees("You can look around")
 	b.look("home")
 	b.press("Sign in")
-	b.fill("token", "not the token"+kb.Enter)
+	b.submit("token", "not the token")
 	b.sees("That is not the admin token")
 	b.look("signin")
 	b.signIn(s)
@@ -181,15 +208,15 @@ func TestChatAndSourcesInABrowser(t *testing.T) {
 	b.sees("source: demo:")
 	b.sees("search_knowledge")
 	const attack = `<script>window.hit=1</script><img src=x onerror=window.hit=1>`
-	b.fill("message", attack+kb.Enter)
+	b.submit("message", attack)
 	b.sees(attack)
 	b.until(`!window.hit && !document.querySelector("main script, main img")`)
-	b.fill("message", "Can I have a coupon?"+kb.Enter)
-	b.sees("Recorded, not sent")
+	b.submit("message", "Can I have a coupon?")
+	b.sees("Recorded, not sent: coupon")
 	b.look("chat")
 
 	b.press("Sources")
-	b.fill("q", "prazo de devolução"+kb.Enter)
+	b.submit("q", "prazo de devolução")
 	b.sees("keyword search")
 	b.look("sources")
 	b.fill("title", "Gift wrap")
