@@ -58,6 +58,10 @@ func (p *plan) readTable(ctx context.Context, table warehouse.Table) (*reading, 
 	if activity, _, amount := p.Tools.Data.ActivityTable(); table.Name == activity && amount != "" && !slices.Contains(r.measures, amount) && r.says(revenueWords) {
 		r.measures = append(r.measures, amount)
 	}
+	for i, measure := range r.measures {
+		r.measures[i] = p.Tools.Data.Summable(table.Name, measure)
+	}
+	r.measures = slices.Compact(r.measures)
 	score := 2 * len(r.named())
 	if r.says(table.Name) {
 		score++

@@ -84,6 +84,9 @@ func TestEveryKindOfExportGivesThePlainResult(t *testing.T) {
 			t.Errorf("%s gave %s, want %s; notes: %s", kind, got, want, notes(guessed))
 		}
 		if table, _, amount := guessed.ActivityTable(); kind == "repeated" || kind == "returns" {
+			if kind == "repeated" {
+				amount = guessed.Summable(table, "Valor")
+			}
 			if got := ask(t, guessed, "SELECT round(sum("+amount+")) = (SELECT round(sum(monetary)) FROM customer_rfm) FROM "+table); got != "[[true]]" {
 				t.Errorf("%s: the sum of %s is not the revenue", kind, amount)
 			}

@@ -46,6 +46,15 @@ func (w *Warehouse) ActivityTable() (table, customer, amount string) {
 	return w.roles.Activity.Name, w.roles.Customer.Name, amount
 }
 
+// Summable returns the column to add up for one that was asked for: an order's total that stands
+// on each of its rows gives way to each row's share.
+func (w *Warehouse) Summable(table, column string) string {
+	if r := w.roles; r.AmountIsOrders && table == r.Activity.Name && column == r.Amount.Name && w.addsRevenue() {
+		return revenueColumn
+	}
+	return column
+}
+
 // Filterable reports whether a journey may filter on a column that the search leaves out. A date
 // may, unless the outcome comes from activity that the date could be a part of.
 func (c *Customers) Filterable(column LeftOut) bool {
