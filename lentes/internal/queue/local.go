@@ -22,7 +22,7 @@ func drainLocally(ctx context.Context, db *store.DB, batch Batch, workers int) e
 	if _, err := lock.TryLockContext(ctx, retryPause); err != nil {
 		return err
 	}
-	defer os.Remove(lock.Path()) //nolint:errcheck // a file that stays holds nobody up
+	defer os.Remove(lock.Path())
 	defer lock.Close()
 
 	pending, err := batch.Pending(ctx)
