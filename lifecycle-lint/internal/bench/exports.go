@@ -44,6 +44,10 @@ func exports(b *benchkit.B) {
 		})
 	}
 	b.Growth("1,000 → 10,000 Klaviyo exports", usual, audit("tenfold", 10_000, klaviyoExport))
+	for _, command := range []string{"import", "timeline", "graph"} {
+		b.Growth(command+" of the same", b.Time(command, "Klaviyo"), b.Time(command, "tenfold"))
+	}
+	b.Growth("diff of the same", b.Time("diff", "Klaviyo", "Klaviyo"), b.Time("diff", "tenfold", "tenfold"))
 }
 
 func indented(format string, args ...any) []byte {

@@ -25,13 +25,27 @@ func wideTables(b *benchkit.B) {
 	b.Growth("the same, with a 10,000-value category", usual, scan("varied.csv", " 'store ' || draw(i, 10, 10000) AS store,", 200_000))
 }
 
+// questions times each command on the synthetic base's size, and on ten times that.
 func questions(b *benchkit.B) {
-	for _, students := range []string{"20000", "200000"} {
-		b.Measure(benchkit.Command{Args: []string{b.Tool, "generate", "--students", students, "--parquet", "--out", students}, Runs: 1})
+	growth := func(what string, args func(students string) []string) {
+		run := func(students string) benchkit.Sample {
+			return b.Measure(benchkit.Command{Args: append([]string{b.Tool}, args(students)...), Runs: 1})
+		}
+		b.Growth(what+", 20,000 and 200,000 students", run("20000"), run("200000"))
 	}
-	for _, asked := range []string{question, "Diagnostique por que mensais evadem", "Quais eventos existem?"} {
-		b.Growth(fmt.Sprintf("ask %.20q, 20,000 and 200,000 students", asked),
-			b.Time("ask", asked, "--provider", "offline", "--data", "20000"), b.Time("ask", asked, "--provider", "offline", "--data", "200000"))
+	growth("generate", func(students string) []string {
+		return []string{"generate", "--students", students, "--parquet", "--out", students}
+	})
+	for _, args := range [][]string{
+		{"ask", question, "--provider", "offline"},
+		{"ask", "Diagnostique por que mensais evadem", "--provider", "offline"},
+		{"ask", "Quais eventos existem?", "--provider", "offline"},
+		{"scan"},
+		{"rfm"},
+		{"sql", "SELECT evento, count(*) FROM eventos GROUP BY 1"},
+		{"init", "--force"},
+	} {
+		growth(fmt.Sprintf("%.24s", strings.Join(args, " ")), func(students string) []string { return append(args, "--data", students) })
 	}
 }
 
