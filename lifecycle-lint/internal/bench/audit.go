@@ -33,7 +33,7 @@ var audiences = []struct {
 
 func audit(b *benchkit.B) {
 	run := func(folder string, flags ...string) benchkit.Sample {
-		return b.Time(append([]string{"audit", folder, "--fail-on", "none"}, flags...)...)
+		return b.Measure(benchkit.Command{Args: append([]string{b.Tool, "audit", folder, "--fail-on", "none"}, flags...), Runs: 9})
 	}
 	python := func(folder string, runs int) benchkit.Sample {
 		return b.Measure(benchkit.Command{Args: []string{b.Python(), "-c", readWithPyYAML, folder}, Runs: runs})

@@ -23,7 +23,7 @@ func steps(b *benchkit.B) {
 				case "diff":
 					args = append(args, b.Write("new.yaml", shape.write(n, 2)))
 				}
-				samples = append(samples, b.Time(args...))
+				samples = append(samples, b.Measure(benchkit.Command{Args: append([]string{b.Tool}, args...), Runs: 9}))
 			}
 			b.Within(fmt.Sprintf("%s, 5,000 steps against 500, %s", command, shape.name), samples[1].Wall, samples[0].Wall, 12)
 		}

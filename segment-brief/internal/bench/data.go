@@ -50,7 +50,7 @@ func largeCSV(b *benchkit.B) {
 
 func syntheticBase(b *benchkit.B) {
 	run := func(args ...string) benchkit.Sample {
-		return b.Measure(benchkit.Command{Args: append([]string{b.Tool}, args...), Env: []string{"XDG_CACHE_HOME=" + b.Dir}, Runs: 7})
+		return b.Measure(benchkit.Command{Args: append([]string{b.Tool}, args...), Env: []string{"XDG_CACHE_HOME=" + b.Dir}, Runs: 21})
 	}
 	sql := run("sql", "SELECT aluno_id, count(*) FROM eventos GROUP BY aluno_id")
 	b.Within("ask on the synthetic base, against one sql GROUP BY", run("ask", question, "--provider", "offline").Wall, sql.Wall, 3)
