@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"example.com/lifecycle/pkg/doctest"
+	"example.com/lifecycle/pkg/llm/llmtest"
 )
 
 func TestDocs(t *testing.T) {
@@ -22,7 +23,8 @@ func TestDocs(t *testing.T) {
 					t.Fatal(err)
 				}
 			}
-			return []string{"KLAVIYO_BASE_URL=" + sampleAccount(t)}
+			model := llmtest.New(t, llmtest.Always(llmtest.Text("A scripted plan.")))
+			return append(model.Env(), "KLAVIYO_BASE_URL="+sampleAccount(t))
 		},
 	})
 }

@@ -17,11 +17,14 @@ func TestDocs(t *testing.T) {
 		Pages: []string{"../README.md", "README.md", "docs/*.md"},
 		Tools: []string{"segment-brief", "lifecycle-lint", "lentes"},
 		Setup: func(t *testing.T, page, _ string) []string {
-			if filepath.Base(page) != "walkthrough.md" {
-				return nil
+			switch filepath.Base(page) {
+			case "ask.md":
+				return llmtest.New(t, llmtest.Always(llmtest.Text("Uma resposta roteirizada."))).Env()
+			case "walkthrough.md":
+				testenv.Program(t, "jq")
+				return llmtest.New(t, scriptedLenses).Env()
 			}
-			testenv.Program(t, "jq")
-			return llmtest.New(t, scriptedLenses).Env()
+			return nil
 		},
 	})
 }
