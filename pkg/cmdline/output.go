@@ -4,15 +4,15 @@ import (
 	"encoding/json"
 	"io"
 	"os"
-	"regexp"
 	"strings"
-	"sync"
 	"unicode"
 
 	"github.com/fatih/color"
 	"github.com/rivo/uniseg"
 	"github.com/urfave/cli/v2"
 	"golang.org/x/term"
+
+	"example.com/lifecycle/pkg/lazy"
 )
 
 // WriteJSON prints value as one indented JSON document.
@@ -82,7 +82,7 @@ func Printable(text string) string {
 	}, strings.ReplaceAll(text, "\r\n", "\n"))
 }
 
-var colorCodes = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("\x1b\\[[0-9;]*m") })
+var colorCodes = lazy.Regexp("\x1b\\[[0-9;]*m")
 
 // Width returns the columns that text takes on a terminal, colour apart.
 func Width(text string) int {

@@ -3,13 +3,13 @@ package journey
 import (
 	"bytes"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/goccy/go-yaml"
+
+	"example.com/lifecycle/pkg/lazy"
 )
 
 // Marshal writes journeys as YAML documents that [Parse] reads back unchanged.
@@ -51,8 +51,8 @@ func writeMapping(out *bytes.Buffer, mapping yaml.MapSlice, first, indent string
 }
 
 var (
-	plainText = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\pL_]([ :]?[\pL\pN_.@/=()+-])*$`) })
-	plainData = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(true|false|-?(0|[1-9]\d*)(\.\d*[1-9])?)$`) })
+	plainText = lazy.Regexp(`^[\pL_]([ :]?[\pL\pN_.@/=()+-])*$`)
+	plainData = lazy.Regexp(`^(true|false|-?(0|[1-9]\d*)(\.\d*[1-9])?)$`)
 )
 
 // quote writes text so that any YAML reader, of version 1.1 too, takes it as text.

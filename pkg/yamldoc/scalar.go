@@ -2,24 +2,19 @@ package yamldoc
 
 import (
 	"math"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 
 	"example.com/lifecycle/pkg/i18n"
+	"example.com/lifecycle/pkg/lazy"
 )
 
 var (
-	grouped      = lazyRegexp(`^[-+]?[1-9]\d{0,2}((\.\d{3})+|(,\d{3})+|( \d{3})+|(_\d{3})+)$`)
-	jsonNumber   = lazyRegexp(`^-?(0|[1-9]\d*)(\.\d+)?([eE][-+]?\d+)?$`)
-	durationPart = lazyRegexp(`^(\d+(?:[.,]\d+)?) *([a-z]+) *`)
+	grouped      = lazy.Regexp(`^[-+]?[1-9]\d{0,2}((\.\d{3})+|(,\d{3})+|( \d{3})+|(_\d{3})+)$`)
+	jsonNumber   = lazy.Regexp(`^-?(0|[1-9]\d*)(\.\d+)?([eE][-+]?\d+)?$`)
+	durationPart = lazy.Regexp(`^(\d+(?:[.,]\d+)?) *([a-z]+) *`)
 )
-
-func lazyRegexp(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
 
 // Str returns a scalar's text. Null is "".
 func (n *Node) Str() (string, error) {

@@ -1,10 +1,9 @@
 package grade
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 
+	"example.com/lifecycle/pkg/lazy"
 	"example.com/lifecycle/pkg/textfile"
 )
 
@@ -23,7 +22,7 @@ func mentions(text string, phrases []string) bool {
 	return false
 }
 
-var token = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\d+(?:[.,]\d+)*|\pL[\pL\d]*|%`) })
+var token = lazy.Regexp(`\d+(?:[.,]\d+)*|\pL[\pL\d]*|%`)
 
 func canonical(text string) string {
 	tokens := token().FindAllString(textfile.Fold(text), -1)

@@ -2,17 +2,17 @@ package knowledge
 
 import (
 	"bytes"
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
+
+	"example.com/lifecycle/pkg/lazy"
 )
 
 // comments are the author's notes, which no reader of the page sees.
-var comments = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?s)<!--.*?-->`) })
+var comments = lazy.Regexp(`(?s)<!--.*?-->`)
 
 // Markdown makes a source of a Markdown document, a section to each heading.
 // Passages keep their markup, which a model reads well.

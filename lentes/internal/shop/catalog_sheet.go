@@ -2,15 +2,14 @@ package shop
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"golang.org/x/net/html"
 
 	"example.com/lifecycle/lentes/internal/sheet"
+	"example.com/lifecycle/pkg/lazy"
 	"example.com/lifecycle/pkg/yamldoc"
 )
 
@@ -132,9 +131,7 @@ func (r productRow) inStock() *bool {
 }
 
 // pricePattern takes thousands only where cents follow: 1.299 alone could be either.
-var pricePattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:([A-Z]{3}|R\$)|US\$|[$€£])?[\s\pZ]*(?:(\d+)|(\d+|\d{1,3}(?:[., ]\d{3})+)[.,](\d\d?))[\s\pZ]*(?:([A-Z]{3})|€)?$`)
-})
+var pricePattern = lazy.Regexp(`^(?:([A-Z]{3}|R\$)|US\$|[$€£])?[\s\pZ]*(?:(\d+)|(\d+|\d{1,3}(?:[., ]\d{3})+)[.,](\d\d?))[\s\pZ]*(?:([A-Z]{3})|€)?$`)
 
 func readPrice(text string, at yamldoc.Pos) (price float64, currency string, err error) {
 	parts := pricePattern().FindStringSubmatch(text)

@@ -4,11 +4,10 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"example.com/lifecycle/pkg/lazy"
 	"example.com/lifecycle/pkg/textfile"
 )
 
@@ -36,7 +35,7 @@ func (m masked) Account(ctx context.Context, id string) (Account, error) {
 	return a, nil
 }
 
-var wordPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\pL\pM\pN]+`) })
+var wordPattern = lazy.Regexp(`[\pL\pM\pN]+`)
 
 // scrubber returns a function that blanks every word of a person's details.
 func scrubber(s Shopper) func(string) string {

@@ -1,10 +1,10 @@
 package speech
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"example.com/lifecycle/pkg/lazy"
 )
 
 // Verdict is what a message says of an item's condition.
@@ -191,7 +191,7 @@ func (t Text) negated(at int, ifSo, ifNot Verdict) Verdict {
 }
 
 // alternatives finds the commas of "no stains, holes or damage", which end no clause.
-var alternatives = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)(, *\pL+)*,? +(or|ou) `) })
+var alternatives = lazy.Regexp(`(?i)(, *\pL+)*,? +(or|ou) `)
 
 // clauses cuts a message at its punctuation.
 func clauses(message string) (statements, questions []Text) {

@@ -2,11 +2,10 @@ package n8n
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
-	"sync"
 
 	"example.com/lifecycle/pkg/journey"
+	"example.com/lifecycle/pkg/lazy"
 	"example.com/lifecycle/pkg/textfile"
 )
 
@@ -97,9 +96,7 @@ func (n *node) readRequest() bool {
 	return true
 }
 
-var bodyRecipient = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`"[tT]o"\s*:[\s\[]*(?:\{\s*"email"\s*:\s*)?"([^"{]*\{\{.*?\}\}|[^"{$]*)"`)
-})
+var bodyRecipient = lazy.Regexp(`"[tT]o"\s*:[\s\[]*(?:\{\s*"email"\s*:\s*)?"([^"{]*\{\{.*?\}\}|[^"{$]*)"`)
 
 func endpointChannel(url string) (channel journey.Channel, known bool) {
 	for _, api := range sendAPIs {

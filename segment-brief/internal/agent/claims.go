@@ -7,12 +7,13 @@ import (
 	"strings"
 	"sync"
 
+	"example.com/lifecycle/pkg/lazy"
 	"example.com/lifecycle/pkg/textfile"
 )
 
 var (
 	// tokenPattern keeps a number, with its marks, in one piece.
-	tokenPattern = lazyRegexp(`[\pL_][\pL\d_]*|\d+(?:[.,]\d+)*(?:e[-+]\d+)?|\S`)
+	tokenPattern = lazy.Regexp(`[\pL_][\pL\d_]*|\d+(?:[.,]\d+)*(?:e[-+]\d+)?|\S`)
 
 	scales = map[string]float64{"k": 1e3, "mil": 1e3, "thousand": 1e3, "mi": 1e6, "milhao": 1e6, "milhoes": 1e6, "million": 1e6}
 

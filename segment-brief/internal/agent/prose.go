@@ -2,26 +2,22 @@ package agent
 
 import (
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
+
+	"example.com/lifecycle/pkg/lazy"
 )
 
 var (
-	numberPattern   = lazyRegexp(`\d+(?:[.,]\d+)*(?:e[-+]\d+)?`)
-	confidenceLevel = lazyRegexp(`(?i)\b(IC|CI|intervalo|interval|confiança)\b[^\d]{0,8}95 ?%|95 ?% (CI|interval|confidence|de confiança)`)
+	numberPattern   = lazy.Regexp(`\d+(?:[.,]\d+)*(?:e[-+]\d+)?`)
+	confidenceLevel = lazy.Regexp(`(?i)\b(IC|CI|intervalo|interval|confiança)\b[^\d]{0,8}95 ?%|95 ?% (CI|interval|confidence|de confiança)`)
 	// clutter is the scratch work that some models put before their answer, and Markdown's headings and bold.
-	clutter = lazyRegexp(`(?s:^.*</think>)|(?m:^#+ )|\*\*`)
+	clutter = lazy.Regexp(`(?s:^.*</think>)|(?m:^#+ )|\*\*`)
 	// sentencePattern ends a sentence at a line's end, or at a stop that a space follows.
-	sentencePattern = lazyRegexp(`(?m)^[ \t]*\d{1,2}[.)] |.+?(?:[.!?] +|$)`)
-	listMarker      = lazyRegexp(`^[ \t]*\d{1,2}[.)] $`)
+	sentencePattern = lazy.Regexp(`(?m)^[ \t]*\d{1,2}[.)] |.+?(?:[.!?] +|$)`)
+	listMarker      = lazy.Regexp(`^[ \t]*\d{1,2}[.)] $`)
 )
-
-func lazyRegexp(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
 
 // evidence is every number that code has shown the model.
 type evidence struct {

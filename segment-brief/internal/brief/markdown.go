@@ -3,15 +3,13 @@ package brief
 import (
 	"bytes"
 	"fmt"
-	"regexp"
 	"strings"
-	"sync"
+
+	"example.com/lifecycle/pkg/lazy"
 )
 
 // markup matches what Markdown would act on. An underscore inside a word is left, since it does nothing there.
-var markup = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile("[\\\\`*\\[\\]|~]|<\\b|<[/!?]|&[#\\w]|\\b_|_\\b|^[-+#>=]")
-})
+var markup = lazy.Regexp("[\\\\`*\\[\\]|~]|<\\b|<[/!?]|&[#\\w]|\\b_|_\\b|^[-+#>=]")
 
 func escape(text string) string {
 	return markup().ReplaceAllString(strings.Join(strings.Fields(text), " "), `\$0`)

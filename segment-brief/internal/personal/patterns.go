@@ -1,24 +1,19 @@
 package personal
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 
+	"example.com/lifecycle/pkg/lazy"
 	"example.com/lifecycle/pkg/textfile"
 )
 
-func lazily(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
-
 var (
 	// unmistakable is personal wherever it stands: an e-mail, a written-out CPF, a phone with its area code.
-	unmistakable = lazily(`[\pL\d._%+-]+@[\pL\d-]+(\.[\pL\d-]+)+|\b\d{3}\.\d{3}\.\d{3}-\d\d\b|\(\d{2,3}\) ?\d{3,5}[- ]?\d{4}\b|\+\d{1,3}[ -]?\d{2,3}[ -]?\d{3,5}[ -]?\d{4}\b`)
+	unmistakable = lazy.Regexp(`[\pL\d._%+-]+@[\pL\d-]+(\.[\pL\d-]+)+|\b\d{3}\.\d{3}\.\d{3}-\d\d\b|\(\d{2,3}\) ?\d{3,5}[- ]?\d{4}\b|\+\d{1,3}[ -]?\d{2,3}[ -]?\d{3,5}[ -]?\d{4}\b`)
 	// contact is personal when much of a column looks like it.
-	contact = lazily(`(?i)^(\d{2,3}[ .-]\d{3,5}[ .-]\d{4}|9\d{4}-\d{4}|\d{5}-\d{3}|\d{3}-\d\d-\d{4}|\d\d\.\d{3}\.\d{3}[/-].+|(\d{1,3}\.){3}\d{1,3}|@\w+)$` +
+	contact = lazy.Regexp(`(?i)^(\d{2,3}[ .-]\d{3,5}[ .-]\d{4}|9\d{4}-\d{4}|\d{5}-\d{3}|\d{3}-\d\d-\d{4}|\d\d\.\d{3}\.\d{3}[/-].+|(\d{1,3}\.){3}\d{1,3}|@\w+)$` +
 		`|^(rua|r\.|av\.?|avenida|alameda|travessa|rodovia|estrada|pra[cç]a) .*\d|^\d+ .* (st|street|ave|avenue|road|rd|lane|drive|blvd)\b`)
-	bareMobile = lazily(`^(55)?[1-9]{2}9\d{8}$`)
+	bareMobile = lazy.Regexp(`^(55)?[1-9]{2}9\d{8}$`)
 )
 
 // Mask replaces what is unmistakably personal in a text.

@@ -2,14 +2,13 @@ package planner
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 
 	"example.com/lifecycle/pkg/journey"
+	"example.com/lifecycle/pkg/lazy"
 	"example.com/lifecycle/pkg/textfile"
 )
 
@@ -32,7 +31,7 @@ type reading struct {
 	unread   []string         // columns named to no effect
 }
 
-var tokenPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\d+(?:[.,]\d+)*|[\pL\pM][\pL\pM\d]*|[<>!]=?`) })
+var tokenPattern = lazy.Regexp(`\d+(?:[.,]\d+)*|[\pL\pM][\pL\pM\d]*|[<>!]=?`)
 
 func stems(text string) []string {
 	words := tokenPattern().FindAllString(text, -1)

@@ -3,7 +3,8 @@ package router
 import (
 	"regexp"
 	"strings"
-	"sync"
+
+	"example.com/lifecycle/pkg/lazy"
 )
 
 // Markers are matched as whole words, in lower case and without accents.
@@ -67,5 +68,5 @@ var (
 )
 
 func markers(patterns ...string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b(` + strings.Join(patterns, "|") + `)\b`) })
+	return lazy.Regexp(`\b(` + strings.Join(patterns, "|") + `)\b`)
 }
