@@ -82,6 +82,9 @@ func Printable(text string) string {
 	}, strings.ReplaceAll(text, "\r\n", "\n"))
 }
 
+// OneLine is Printable for text that must not break a row either.
+func OneLine(text string) string { return Printable(strings.Join(strings.Fields(text), " ")) }
+
 var colorCodes = lazy.Regexp("\x1b\\[[0-9;]*m")
 
 // Width returns the columns that text takes on a terminal, colour apart.

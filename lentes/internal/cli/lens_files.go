@@ -54,7 +54,7 @@ func listLenses(c *cli.Context) error {
 		}
 		document.Lenses = append(document.Lenses, item)
 		rows = append(rows, []string{
-			l.ID, l.Current().ID, lang.Sprintf("%d", item.Cases), item.Model, cmp.Or(item.Path, lang.T("embutida", "built in")), sourceExcerpt(l.Task.Delegates, 70),
+			l.ID, l.Current().ID, lang.Sprintf("%d", item.Cases), item.Model, cmp.Or(item.Path, lang.T("embutida", "built in")), oneLine(l.Task.Delegates, 70),
 		})
 	}
 	return cmp.Or(printEither(c, document, cmdline.Table("llr", rows)), broken)

@@ -89,7 +89,7 @@ func listSources(c *cli.Context, base *knowledge.Base) error {
 	if lang := cmdline.Lang(c); len(entries) > 0 && cmdline.Format(c) != "json" {
 		rows := [][]string{{"ID", lang.T("TRECHOS", "PASSAGES"), lang.T("TÍTULO", "TITLE")}}
 		for _, entry := range entries {
-			rows = append(rows, []string{cmdline.Printable(entry.ID), lang.Sprintf("%d", entry.Passages), sourceExcerpt(entry.Title, 70)})
+			rows = append(rows, []string{cmdline.Printable(entry.ID), lang.Sprintf("%d", entry.Passages), oneLine(entry.Title, 70)})
 		}
 		text = i18n.Verbatim(strings.TrimSuffix(cmdline.Table("lrl", rows), "\n"))
 	}
@@ -112,8 +112,8 @@ func searchSources(c *cli.Context, base *knowledge.Base) error {
 	lang, style := cmdline.Lang(c), cmdline.Styles(c)
 	var text strings.Builder
 	for i, result := range answer.Results {
-		title := strings.TrimSpace(style.Cyan(cmdline.Printable(result.Source)) + "  " + style.Bold(sourceExcerpt(result.Heading, 100)))
-		fmt.Fprintf(&text, "%d. %s\n   %s\n\n", i+1, title, sourceExcerpt(result.Text, 240))
+		title := strings.TrimSpace(style.Cyan(cmdline.Printable(result.Source)) + "  " + style.Bold(oneLine(result.Heading, 100)))
+		fmt.Fprintf(&text, "%d. %s\n   %s\n\n", i+1, title, oneLine(result.Text, 240))
 	}
 	found := i18n.Count(len(answer.Results), "resultado", "resultados", "result", "results")
 	text.WriteString(style.Dim(lang.Sprintf("%s (%s)", found, answer.Method())))
@@ -126,14 +126,6 @@ func printSourcesOutcome(c *cli.Context, value any, text i18n.Message) error {
 	}
 	_, err := fmt.Fprintln(c.App.Writer, text.In(cmdline.Lang(c)))
 	return err
-}
-
-func sourceExcerpt(text string, size int) string {
-	letters := []rune(cmdline.Printable(strings.Join(strings.Fields(text), " ")))
-	if len(letters) > size {
-		return string(letters[:size-1]) + "…"
-	}
-	return string(letters)
 }
 
 func countSources(n int) i18n.Message { return i18n.Count(n, "fonte", "fontes", "source", "sources") }

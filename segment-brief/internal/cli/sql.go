@@ -56,7 +56,7 @@ func runSQL(c *cli.Context) error {
 }
 
 func resultTable(result *warehouse.Result) string {
-	oneLine := func(cell any) string { return cmdline.Printable(strings.Join(strings.Fields(fmt.Sprint(cell)), " ")) }
+	oneLine := func(cell any) string { return cmdline.OneLine(fmt.Sprint(cell)) }
 	align := []byte(strings.Repeat("l", len(result.Columns)))
 	rows := make([][]string, 1+len(result.Rows))
 	for i, name := range result.Columns {

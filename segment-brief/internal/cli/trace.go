@@ -11,6 +11,7 @@ import (
 
 	"example.com/lifecycle/pkg/cmdline"
 	"example.com/lifecycle/pkg/i18n"
+	"example.com/lifecycle/pkg/textfile"
 	"example.com/lifecycle/segment-brief/internal/ask"
 	"example.com/lifecycle/segment-brief/internal/brief"
 	"example.com/lifecycle/segment-brief/internal/router"
@@ -95,11 +96,7 @@ func glimpse(call tools.Call) string {
 	const width = 72
 	var arguments struct{ ID, Query, Where, Segment string }
 	_ = json.Unmarshal(call.Arguments, &arguments) // the call's result says what is wrong with them
-	text := strings.Join(strings.Fields(cmp.Or(arguments.ID, arguments.Query, arguments.Where, arguments.Segment)), " ")
-	if runes := []rune(text); len(runes) > width {
-		return strings.TrimSpace(string(runes[:width-1])) + "…"
-	}
-	return text
+	return textfile.Excerpt(cmp.Or(arguments.ID, arguments.Query, arguments.Where, arguments.Segment), width)
 }
 
 func (t *trace) called(call tools.Call) {

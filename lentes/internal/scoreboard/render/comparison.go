@@ -19,7 +19,7 @@ const casesOnATerminal = 20
 // Comparison prints two scores side by side, the cases that got worse first.
 func Comparison(w io.Writer, c *scoreboard.Comparison, lang i18n.Lang, style cmdline.Style) error {
 	t := &terminal{style: style, lang: lang}
-	t.line("%s  %s → %s", style.Bold(c.ID), safe(c.A.Name), safe(c.B.Name))
+	t.line("%s  %s → %s", style.Bold(c.ID), cmdline.OneLine(c.A.Name), cmdline.OneLine(c.B.Name))
 	shown := differing(c)
 	for _, i := range shown[:min(len(shown), casesOnATerminal)] {
 		t.casePair(c, i)
@@ -34,7 +34,7 @@ func Comparison(w io.Writer, c *scoreboard.Comparison, lang i18n.Lang, style cmd
 	t.table("", "", summary(c, lang))
 	t.line("")
 	for _, sentence := range readings(c, lang) {
-		t.line("%s", safe(sentence))
+		t.line("%s", cmdline.OneLine(sentence))
 	}
 	if c.A.Sample || c.B.Sample {
 		t.line("%s", style.Dim(sampleNote.In(lang)))
@@ -61,7 +61,7 @@ func differing(c *scoreboard.Comparison) []int {
 }
 
 func (t *terminal) casePair(c *scoreboard.Comparison, i int) {
-	t.line("\n%s", t.style.Bold(safe(c.Cases[i].ID)))
+	t.line("\n%s", t.style.Bold(cmdline.OneLine(c.Cases[i].ID)))
 	width := (min(cmp.Or(t.style.Width, 100), 160) - 6) / 2
 	left, right := column(c.A.Cases[i].Output, width), column(c.B.Cases[i].Output, width)
 	for row := range max(len(left), len(right)) {
@@ -74,7 +74,7 @@ func (t *terminal) casePair(c *scoreboard.Comparison, i int) {
 			status, word = check.Fail, t.lang.T("piorou", "worse")
 		}
 		name := checkName(scoreboard.Result{Label: change.Label, Family: change.Family})
-		t.line("  %s %s %s → %s: %s", t.paint(status, word), safe(name), outcome(change.A), outcome(change.B), safe(change.Detail))
+		t.line("  %s %s %s → %s: %s", t.paint(status, word), cmdline.OneLine(name), outcome(change.A), outcome(change.B), cmdline.OneLine(change.Detail))
 	}
 }
 
@@ -108,7 +108,7 @@ func column(text string, width int) []string {
 
 // summary is a table with a column for each side.
 func summary(c *scoreboard.Comparison, lang i18n.Lang) [][]string {
-	rows := [][]string{{"", safe(c.A.Name), safe(c.B.Name)}}
+	rows := [][]string{{"", cmdline.OneLine(c.A.Name), cmdline.OneLine(c.B.Name)}}
 	rate := func(r stats.PassRate) string {
 		return lang.Sprintf("%.0f%% (%.0f–%.0f%%)", 100*r.Value, 100*r.Low, 100*r.High)
 	}
@@ -126,7 +126,7 @@ func summary(c *scoreboard.Comparison, lang i18n.Lang) [][]string {
 		[]string{lang.T("custo de mil respostas", "cost of 1,000 answers"), a[2], b[2]})
 	names := func(title string, a, b []string) {
 		if len(a)+len(b) > 0 {
-			rows = append(rows, []string{title, safe(check.Excerpt(strings.Join(a, ", "))), safe(check.Excerpt(strings.Join(b, ", ")))})
+			rows = append(rows, []string{title, cmdline.OneLine(check.Excerpt(strings.Join(a, ", "))), cmdline.OneLine(check.Excerpt(strings.Join(b, ", ")))})
 		}
 	}
 	names(lang.T("servido como", "served as"), c.A.Served, c.B.Served)

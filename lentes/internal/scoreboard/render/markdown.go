@@ -7,6 +7,7 @@ import (
 
 	"example.com/lifecycle/lentes/internal/check"
 	"example.com/lifecycle/lentes/internal/scoreboard"
+	"example.com/lifecycle/pkg/cmdline"
 	"example.com/lifecycle/pkg/i18n"
 )
 
@@ -88,7 +89,7 @@ func markdownTable(rows [][]string) string {
 // escaped keeps an author's text from being read as markup.
 func escaped(text string) string {
 	var out strings.Builder
-	for _, r := range safe(text) {
+	for _, r := range cmdline.OneLine(text) {
 		if strings.ContainsRune("\\`*_[]<>|&~$", r) {
 			out.WriteByte('\\')
 		}
@@ -99,7 +100,7 @@ func escaped(text string) string {
 
 // code is for a model's text: in a code span, not even a link or a mention is live.
 func code(text string) string {
-	text = safe(text)
+	text = cmdline.OneLine(text)
 	fence := "`"
 	for strings.Contains(text, fence) {
 		fence += "`"

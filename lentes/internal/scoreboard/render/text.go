@@ -45,9 +45,6 @@ func (t *terminal) flush(w io.Writer) error {
 	return err
 }
 
-// safe keeps a model's words from driving the terminal or breaking a row.
-func safe(text string) string { return cmdline.Printable(oneLine(text)) }
-
 // Text prints a board for a terminal or a CI log.
 func Text(w io.Writer, board *scoreboard.Board, style cmdline.Style) error {
 	t := &terminal{style: style, lang: board.Lang}
@@ -63,7 +60,7 @@ func Text(w io.Writer, board *scoreboard.Board, style cmdline.Style) error {
 }
 
 func (t *terminal) lens(l *scoreboard.Lens) {
-	t.line("%s %s  %s", t.paint(l.Status, mark(l.Status)), t.style.Bold(l.ID), t.style.Dim(safe(cmp.Or(l.Path, t.lang.T("embutida", "built in")))))
+	t.line("%s %s  %s", t.paint(l.Status, mark(l.Status)), t.style.Bold(l.ID), t.style.Dim(cmdline.OneLine(cmp.Or(l.Path, t.lang.T("embutida", "built in")))))
 	rows := versionTable(l, t.lang, t.paint)
 	for i, heading := range rows[0] {
 		rows[0][i] = t.style.Dim(heading)
@@ -79,23 +76,23 @@ func (t *terminal) lens(l *scoreboard.Lens) {
 		}
 	}
 	for _, note := range l.Notes {
-		t.line("  %s %s", t.style.Yellow("!"), safe(note))
+		t.line("  %s %s", t.style.Yellow("!"), cmdline.OneLine(note))
 	}
 	if l.Remedy != "" {
 		t.line("  %s: %s", toRecord.In(t.lang), t.style.Cyan(cmdline.Printable(l.Remedy)))
 	}
-	t.line("  %s\n", t.style.Dim(notFor.In(t.lang)+": "+safe(l.Provenance.NotFor)))
+	t.line("  %s\n", t.style.Dim(notFor.In(t.lang)+": "+cmdline.OneLine(l.Provenance.NotFor)))
 }
 
 func (t *terminal) finding(v *scoreboard.Version, f finding) {
-	where := safe(f.place(v)) + f.aside(t.lang)
+	where := cmdline.OneLine(f.place(v)) + f.aside(t.lang)
 	switch {
 	case f.Expected:
-		t.line("    %s", t.style.Dim("✗ "+where+": "+safe(f.Detail)))
+		t.line("    %s", t.style.Dim("✗ "+where+": "+cmdline.OneLine(f.Detail)))
 	case f.Family == lens.Judge:
-		t.line("    %s %s: %s", t.style.Yellow(mark(f.Status)), where, safe(f.Detail))
+		t.line("    %s %s: %s", t.style.Yellow(mark(f.Status)), where, cmdline.OneLine(f.Detail))
 	default:
-		t.line("    %s %s: %s", t.paint(f.Status, mark(f.Status)), where, safe(f.Detail))
+		t.line("    %s %s: %s", t.paint(f.Status, mark(f.Status)), where, cmdline.OneLine(f.Detail))
 	}
 }
 
@@ -115,14 +112,14 @@ func Answer(w io.Writer, use scoreboard.Use, lang i18n.Lang, style cmdline.Style
 	for _, family := range []lens.Family{lens.Code, lens.Judge} {
 		for _, r := range use.Checks {
 			if r.Family == family {
-				rows = append(rows, []string{style.Dim(string(family)), t.paint(r.Status, mark(r.Status)) + " " + safe(r.Label), safe(r.Detail)})
+				rows = append(rows, []string{style.Dim(string(family)), t.paint(r.Status, mark(r.Status)) + " " + cmdline.OneLine(r.Label), cmdline.OneLine(r.Detail)})
 			}
 		}
 	}
 	t.table("", "", rows)
 	if len(use.NotChecked) > 0 {
-		t.line("%s", style.Dim(lang.T("não verificado: %s", "not checked: %s", safe(strings.Join(use.NotChecked, ", ")))))
+		t.line("%s", style.Dim(lang.T("não verificado: %s", "not checked: %s", cmdline.OneLine(strings.Join(use.NotChecked, ", ")))))
 	}
-	t.line("\n%s: %s", style.Bold(notFor.In(lang)), safe(use.NotFor))
+	t.line("\n%s: %s", style.Bold(notFor.In(lang)), cmdline.OneLine(use.NotFor))
 	return t.flush(w)
 }

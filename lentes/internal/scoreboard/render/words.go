@@ -8,6 +8,7 @@ import (
 	"example.com/lifecycle/lentes/internal/check"
 	"example.com/lifecycle/lentes/internal/lens"
 	"example.com/lifecycle/lentes/internal/scoreboard"
+	"example.com/lifecycle/pkg/cmdline"
 	"example.com/lifecycle/pkg/i18n"
 )
 
@@ -86,8 +87,8 @@ func versionTable(l *scoreboard.Lens, lang i18n.Lang, paint func(check.Status, s
 	rows := [][]string{{lang.T("versão", "version"), lang.T("modelo", "model"), string(lens.Code), string(lens.Judge), lang.T("trava", "lock")}}
 	for _, v := range l.Versions {
 		rows = append(rows, []string{
-			versionName(v, lang), safe(modelName(v, lang)), tally(v.Code, lang), safe(judgeTally(v, lang)),
-			paint(v.Status, versionMark(v)) + " " + safe(standing(v, lang)),
+			versionName(v, lang), cmdline.OneLine(modelName(v, lang)), tally(v.Code, lang), cmdline.OneLine(judgeTally(v, lang)),
+			paint(v.Status, versionMark(v)) + " " + cmdline.OneLine(standing(v, lang)),
 		})
 	}
 	return rows
@@ -183,5 +184,3 @@ func spend(s scoreboard.Spend, lang i18n.Lang) [3]string {
 	}
 	return cells
 }
-
-func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
